@@ -1,0 +1,11 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]
+  settings:
+    misspell:
+      mode: restricted # comments only: many strings are French
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,133 @@
+package card
+
+import (
+	"cmp"
+	"time"
+)
+
+// ID is a card's number.
+type ID int64
+
+// State is where a card stands in triage.
+type State string
+
+// The states of a card, defined in docs/triage.md.
+const (
+	StateNew       State = "new"
+	StateKept      State = "kept"
+	StatePublished State = "published"
+	StateRejected  State = "rejected"
+	StateSnoozed   State = "snoozed"
+	StateLapsed    State = "lapsed"
+	StateMerged    State = "merged"
+)
+
+// States lists every state.
+var States = []State{StateNew, StateKept, StatePublished, StateRejected, StateSnoozed, StateLapsed, StateMerged}
+
+// Marks are the parts of the evidence that only a person can supply.
+type Marks struct {
+	Reproduced bool   `json:"reproduced,omitzero"`
+	Announced  bool   `json:"announced,omitzero"`
+	Family     Family `json:"family,omitzero"` // the tag family that ships the fix
+}
+
+// Card is one incident.
+type Card struct {
+	ID      ID  `json:"-"`
+	Version int `json:"-"` // counts saves, so that a stale one is refused
+
+	GUID      string    `json:"guid"`
+	CreatedAt time.Time `json:"created_at"`
+	Repo      Repo      `json:"repo"`
+	Project   string    `json:"project"` // the repository's display name
+	Title     string    `json:"title"`   // upstream's, untrusted
+
+	// A card holds its Lead, what a person Pinned, and all that links to
+	// those, less what a person set Apart. A Notice card may have no lead.
+	Lead   ItemID   `json:"lead,omitzero"`
+	Pinned []ItemID `json:"pinned,omitzero"`
+	Apart  []ItemID `json:"apart,omitzero"`
+	Items  []Ref    `json:"items,omitzero"` // the result, lead first
+	Notice *Notice  `json:"notice,omitzero"`
+
+	State        State     `json:"state"`
+	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+	MergedInto   ID        `json:"merged_into,omitzero"`
+	Fold         ID        `json:"fold,omitzero"` // the first card of its group of close matches
+
+	Score   Score   `json:"score"`
+	Similar []Match `json:"similar,omitzero"`
+
+	Marks    Marks    `json:"marks,omitzero"`
+	Evidence Evidence `json:"evidence"`
+
+	// A person's choices. Where nil or empty, the suggestion stands.
+	ChosenSlug     Slug       `json:"slug,omitzero"`
+	ChosenPlace    *PlaceID   `json:"place,omitzero"`
+	ChosenPatterns *[]Pattern `json:"patterns,omitzero"`
+	Enriches       string     `json:"enriches,omitzero"` // see Content
+
+	Texts     Texts     `json:"texts"`
+	Draft     *Draft    `json:"draft,omitzero"` // nil until a model was asked
+	Findings  []Finding `json:"findings,omitzero"`
+	Overruled []Finding `json:"overruled,omitzero"`
+
+	// Publication is the last revision published. It is public only in StatePublished.
+	Publication *Publication `json:"publication,omitzero"`
+	// Dismissed is a revision that a person saw and chose not to publish.
+	Dismissed *Content `json:"dismissed,omitzero"`
+}
+
+// Slug is frozen at first publication. Until then it is a person's, else the
+// model's, else made from the English expert heading.
+func (c *Card) Slug() Slug {
+	switch {
+	case c.Publication != nil:
+		return c.Publication.Slug
+	case c.ChosenSlug != "":
+		return c.ChosenSlug
+	case c.Draft != nil && c.Draft.Slug != "":
+		return c.Draft.Slug
+	}
+	return cmp.Or(Slugify(c.Texts[Field{Hero, Heading, EnExpert}].Value), "untitled")
+}
+
+// Place is a person's choice, else the suggestion. It may be empty.
+func (c *Card) Place() PlaceID {
+	if c.ChosenPlace != nil {
+		return *c.ChosenPlace
+	}
+	return c.Score.Place
+}
+
+// Patterns are a person's choice, else the suggestions.
+func (c *Card) Patterns() []Pattern {
+	if c.ChosenPatterns != nil {
+		return *c.ChosenPatterns
+	}
+	return c.Score.Patterns
+}
+
+// Content is what readers would see if the card were published now.
+func (c *Card) Content() Content {
+	return Content{
+		Slug: c.Slug(), Project: c.Project, Status: c.Evidence.Status, EventDate: c.Evidence.EventDate,
+		Place: c.Place(), Patterns: c.Patterns(), Slots: c.Texts.WholeSlots(), Enriches: c.Enriches,
+	}
+}
+
+// PendingRevision reports whether a published card has changed in a way that
+// no person has yet published or dismissed.
+func (c *Card) PendingRevision() bool {
+	if c.State != StatePublished {
+		return false
+	}
+	now := c.Content()
+	return !now.Equal(c.Publication.Content) && (c.Dismissed == nil || !now.Equal(*c.Dismissed))
+}
+
+// Live reports whether the card may still reach readers, and so is worth keeping up.
+func (c *Card) Live() bool {
+	return c.State == StateNew || c.State == StateKept || c.State == StatePublished || c.State == StateSnoozed
+}

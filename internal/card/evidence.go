@@ -1,0 +1,89 @@
+package card
+
+import (
+	"slices"
+	"time"
+)
+
+// Status is how much is established. Each says nothing about the next.
+type Status string
+
+// The evidence statuses, defined in docs/evidence.md.
+const (
+	Reported    Status = "reported"
+	Proposed    Status = "proposed"
+	Merged      Status = "merged"
+	Released    Status = "released"
+	Reverted    Status = "reverted"
+	Withdrawn   Status = "withdrawn"
+	Closed      Status = "closed"
+	Unavailable Status = "unavailable"
+	Announced   Status = "announced"
+)
+
+// Statuses lists every status, the ladder from report to release first.
+var Statuses = []Status{Reported, Proposed, Merged, Released, Reverted, Withdrawn, Closed, Unavailable, Announced}
+
+// Evidence is what a card's sources establish, and what was left unread.
+type Evidence struct {
+	Status       Status    `json:"status"`
+	AsOf         time.Time `json:"as_of"`
+	EventDate    time.Time `json:"event_date,omitzero"` // zero unless dated evidence backs it
+	Fixes        []Fix     `json:"fixes,omitzero"`
+	Timeline     []Event   `json:"timeline,omitzero"` // oldest first
+	Read         Reading   `json:"read"`
+	StateUnknown bool      `json:"state_unknown,omitzero"` // a saved file did not say open, closed or merged
+	Reproduced   bool      `json:"reproduced,omitzero"`
+}
+
+// Reading says which parts of the sources were read.
+type Reading struct {
+	Description bool `json:"description"`
+	Comments    bool `json:"comments"`
+	Files       bool `json:"files"`
+	Releases    bool `json:"releases"`
+}
+
+// Fix is one pull request of a card, with its own status.
+type Fix struct {
+	Ref      Ref        `json:"ref"`
+	Status   Status     `json:"status"`
+	Draft    bool       `json:"draft,omitzero"`
+	Base     string     `json:"base,omitzero"`
+	Tests    bool       `json:"tests,omitzero"`    // its changed files include tests
+	Shipped  []Shipment `json:"shipped,omitzero"`  // each family's first release that holds it
+	Awaiting []Family   `json:"awaiting,omitzero"` // families that keep it from being released
+}
+
+// Shipment is the first release of a family known to hold a fix.
+type Shipment struct {
+	Family Family    `json:"family,omitzero"`
+	Tag    Tag       `json:"tag"`
+	At     time.Time `json:"at"`
+}
+
+// Event is one line of a timeline. Kind is the status that the step reached.
+type Event struct {
+	Kind   Status    `json:"kind"`
+	At     time.Time `json:"at,omitzero"` // zero if undated
+	Ref    Ref       `json:"ref"`
+	Detail string    `json:"detail,omitzero"` // a base branch, a tag or a close reason
+	URL    string    `json:"url"`             // for the maintainer, never published
+}
+
+// Notice is news of a repository itself: it was archived, or it moved.
+type Notice struct {
+	Repo Repo      `json:"repo"`
+	From Repo      `json:"from,omitzero"` // the former name; empty for an archive
+	At   time.Time `json:"at"`            // when we saw it, not when it happened
+}
+
+// SameClaim reports whether readers would be told the same thing: equal
+// statuses, fixes and releases, whatever has been read since.
+func (e Evidence) SameClaim(other Evidence) bool {
+	return e.Status == other.Status && e.Reproduced == other.Reproduced &&
+		slices.EqualFunc(e.Fixes, other.Fixes, func(a, b Fix) bool {
+			return a.Ref.Number == b.Ref.Number && a.Status == b.Status &&
+				slices.EqualFunc(a.Shipped, b.Shipped, func(a, b Shipment) bool { return a.Tag == b.Tag })
+		})
+}

@@ -1,0 +1,135 @@
+package card
+
+import "time"
+
+// ItemID is an item's key in the queue. Unlike its Ref, it survives a rename.
+type ItemID int64
+
+// ItemState is "open" or "closed", and empty when the source did not say.
+type ItemState string
+
+// The states of an item.
+const (
+	ItemOpen   ItemState = "open"
+	ItemClosed ItemState = "closed"
+)
+
+// CloseReason is GitHub's state_reason, such as "completed".
+type CloseReason string
+
+// The reasons GitHub gives for closing an issue.
+const (
+	Completed  CloseReason = "completed"
+	NotPlanned CloseReason = "not_planned"
+	Duplicate  CloseReason = "duplicate"
+)
+
+// Author is whoever wrote an item or a comment. Login is empty when unknown.
+type Author struct {
+	Login      string `json:"login,omitzero"`
+	Bot        bool   `json:"bot,omitzero"`
+	Maintainer bool   `json:"maintainer,omitzero"` // owner, member or collaborator
+}
+
+// Item is an upstream issue or pull request as a list of items shows it.
+// A zero time or an empty state is unknown, never guessed.
+type Item struct {
+	Ref       Ref
+	Pull      bool
+	Title     string
+	Body      string
+	State     ItemState
+	Reason    CloseReason
+	Draft     bool
+	Author    Author
+	Labels    []string
+	Comments  int
+	Reactions int
+	CreatedAt time.Time
+	UpdatedAt time.Time
+	ClosedAt  time.Time
+	MergedAt  time.Time
+	// Merged can be true with no MergedAt: a saved file may give only the state.
+	Merged bool
+	// Missing lists what a saved file left out. It is zero for polled items.
+	Missing Gaps
+}
+
+// Gaps is a set of fields whose zero value would otherwise pass for a fact.
+type Gaps uint8
+
+// The fields that a saved file can leave out.
+const (
+	NoBody Gaps = 1 << iota
+	NoLabels
+	NoComments
+	NoReactions
+	NoMergeState // a closed pull request that may or may not be merged
+)
+
+// Has reports whether the set holds gap.
+func (g Gaps) Has(gap Gaps) bool { return g&gap != 0 }
+
+// Comment is one remark on an item. Bots' comments are never stored.
+type Comment struct {
+	ID     int64     `json:"id,omitzero"`
+	Author Author    `json:"author"`
+	Body   string    `json:"body"`
+	At     time.Time `json:"at"`
+}
+
+// Details is what takes further requests to learn about an item.
+type Details struct {
+	Thread      []Comment    `json:"thread,omitzero"`
+	ThreadRead  bool         `json:"thread_read,omitzero"` // to its end
+	Files       []string     `json:"files,omitzero"`
+	FilesRead   bool         `json:"files_read,omitzero"` // to their end
+	Base        string       `json:"base,omitzero"`       // a pull request's base branch; empty if unread
+	MergeCommit string       `json:"merge_commit,omitzero"`
+	Holds       map[Tag]bool `json:"holds,omitzero"` // for each release compared: is MergeCommit its ancestor?
+	Gone        bool         `json:"gone,omitzero"`  // deleted or hidden upstream
+}
+
+// Tag is a release's tag name.
+type Tag string
+
+// Family is the series a tag belongs to, such as "python" for python-1.2.0.
+type Family string
+
+// Release is a published release. Drafts and bare tags are never stored.
+type Release struct {
+	Tag         Tag       `json:"tag"`
+	PublishedAt time.Time `json:"published_at"`
+	Prerelease  bool      `json:"prerelease,omitzero"`
+}
+
+// Source is everything stored about one item: all that evidence may rest on.
+type Source struct {
+	Item
+	Details
+	ID     ItemID
+	SeenAt time.Time // when upstream last showed these facts
+	// Of the item's repository:
+	Public        bool      // known to be public
+	DefaultBranch string    // empty if unknown
+	Releases      []Release // oldest first; filled only for merged pull requests
+	ReleasesRead  bool
+}
+
+// LinkKind says what one item claims about another.
+type LinkKind string
+
+// The kinds of link. All but Hints join two items in one card.
+const (
+	Closes     LinkKind = "closes"
+	Duplicates LinkKind = "duplicates"
+	Reverts    LinkKind = "reverts"
+	Hints      LinkKind = "hints" // a suggestion for a person to confirm
+)
+
+// Link is a claim, found in an item or its thread, about another item.
+type Link struct {
+	Kind  LinkKind
+	To    Ref
+	Quote string // the words that make the claim
+}

@@ -1,0 +1,23 @@
+package card
+
+// Score is the scorer's opinion of an item.
+type Score struct {
+	Value    float64   `json:"value"`             // the chance of being relevant, 0 to 1
+	Place    PlaceID   `json:"place,omitzero"`    // empty when unsure
+	Places   []PlaceID `json:"places,omitzero"`   // the three likeliest, best first
+	Patterns []Pattern `json:"patterns,omitzero"` // best first
+	Reasons  []Reason  `json:"reasons,omitzero"`  // strongest first
+}
+
+// Reason is a phrase or a fact that moved a score.
+type Reason struct {
+	Text   string  `json:"text"`
+	Effect float64 `json:"effect"` // in log-odds: above zero it raised the score
+}
+
+// Match is a stored item, or a dossier on the site, that resembles a card.
+type Match struct {
+	Item       Ref     `json:"item,omitzero"`
+	Dossier    Slug    `json:"dossier,omitzero"`
+	Similarity float64 `json:"similarity"`
+}

@@ -1,0 +1,222 @@
+package card
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Language is one of the site's two.
+type Language string
+
+// The languages.
+const (
+	French  Language = "fr"
+	English Language = "en"
+)
+
+// Voice is a language and a register, spelt as the site spells it.
+type Voice string
+
+// The four voices.
+const (
+	FrKitchen Voice = "fr.cuisine"
+	FrExpert  Voice = "fr.expert"
+	EnKitchen Voice = "en.kitchen"
+	EnExpert  Voice = "en.expert"
+)
+
+// Voices lists the voices in the site's order.
+var Voices = []Voice{FrKitchen, FrExpert, EnKitchen, EnExpert}
+
+// Language is the voice's language.
+func (v Voice) Language() Language { return Language(v[:2]) }
+
+// Kitchen reports whether the voice tells a scene that hides the product.
+func (v Voice) Kitchen() bool { return v == FrKitchen || v == EnKitchen }
+
+// Quad is one text in all four voices, in the site's shape.
+type Quad struct {
+	Fr struct {
+		Kitchen string `json:"cuisine"`
+		Expert  string `json:"expert"`
+	} `json:"fr"`
+	En struct {
+		Kitchen string `json:"kitchen"`
+		Expert  string `json:"expert"`
+	} `json:"en"`
+}
+
+// NewQuad takes the texts in the order of Voices.
+func NewQuad(frKitchen, frExpert, enKitchen, enExpert string) (q Quad) {
+	q.Fr.Kitchen, q.Fr.Expert, q.En.Kitchen, q.En.Expert = frKitchen, frExpert, enKitchen, enExpert
+	return q
+}
+
+// QuadOf builds a quad voice by voice.
+func QuadOf(text func(Voice) string) Quad {
+	return NewQuad(text(FrKitchen), text(FrExpert), text(EnKitchen), text(EnExpert))
+}
+
+// In returns the text in one voice.
+func (q Quad) In(v Voice) string {
+	return [...]string{q.Fr.Kitchen, q.Fr.Expert, q.En.Kitchen, q.En.Expert}[slices.Index(Voices, v)]
+}
+
+// SlotID names a section of a card.
+type SlotID string
+
+// The site's slots.
+const (
+	Hero      SlotID = "hero"
+	Timeline  SlotID = "timeline"
+	Mechanism SlotID = "mechanism"
+	Response  SlotID = "response"
+	Current   SlotID = "current"
+	Lesson    SlotID = "lesson"
+)
+
+// SlotIDs lists the slots in reading order.
+var SlotIDs = []SlotID{Hero, Timeline, Mechanism, Response, Current, Lesson}
+
+// Required reports whether a card cannot be published without the slot.
+func (s SlotID) Required() bool { return s == Hero || s == Current }
+
+// Part is a slot's heading or its body.
+type Part string
+
+// The parts of a slot.
+const (
+	Heading Part = "heading"
+	Body    Part = "body"
+)
+
+// Field addresses one text of a card, as in "hero.heading.en.kitchen".
+type Field struct {
+	Slot  SlotID
+	Part  Part
+	Voice Voice
+}
+
+// Fields lists the slot's eight texts: the headings, then the bodies.
+func (s SlotID) Fields() []Field {
+	fields := make([]Field, 0, 2*len(Voices))
+	for _, part := range []Part{Heading, Body} {
+		for _, voice := range Voices {
+			fields = append(fields, Field{s, part, voice})
+		}
+	}
+	return fields
+}
+
+// Fields lists every text of a card in reading order.
+func Fields() (all []Field) {
+	for _, slot := range SlotIDs {
+		all = append(all, slot.Fields()...)
+	}
+	return all
+}
+
+var fieldsByName = func() map[string]Field {
+	byName := map[string]Field{}
+	for _, f := range Fields() {
+		byName[f.String()] = f
+	}
+	return byName
+}()
+
+// ParseField reads a field's name.
+func ParseField(name string) (Field, error) {
+	f, ok := fieldsByName[name]
+	if !ok {
+		return f, fmt.Errorf("no text is named %q: write SLOT.heading.VOICE or SLOT.body.VOICE, with a slot among %v and a voice among %v", name, SlotIDs, Voices)
+	}
+	return f, nil
+}
+
+func (f Field) String() string { return string(f.Slot) + "." + string(f.Part) + "." + string(f.Voice) }
+
+// MarshalText writes the field's name.
+func (f Field) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText reads the field's name.
+func (f *Field) UnmarshalText(name []byte) (err error) {
+	*f, err = ParseField(string(name))
+	return err
+}
+
+// Origin says who or what wrote a text.
+type Origin string
+
+// The origins of a text.
+const (
+	FromFacts    Origin = "facts"
+	FromUpstream Origin = "upstream" // an excerpt: material for the writer
+	FromModel    Origin = "model"
+	FromPerson   Origin = "person"
+	Todo         Origin = "todo" // a prompt for the writer
+)
+
+// Text is plain text with its origin. In a body, each line is a paragraph.
+type Text struct {
+	Value  string `json:"value"`
+	Origin Origin `json:"origin"`
+	// Status is the evidence status under which a model or a person wrote it.
+	Status Status `json:"status,omitzero"`
+}
+
+// Whole reports whether the text is finished, rather than material for a writer.
+func (t Text) Whole() bool { return t.Value != "" && t.Origin != Todo && t.Origin != FromUpstream }
+
+// Written reports whether a model or a person wrote the text.
+func (t Text) Written() bool { return t.Origin == FromModel || t.Origin == FromPerson }
+
+// Texts holds a card's texts.
+type Texts map[Field]Text
+
+// Slot is a section in the site's shape, one quad for each paragraph.
+type Slot struct {
+	ID      SlotID `json:"id"`
+	Heading Quad   `json:"heading"`
+	Body    []Quad `json:"body"`
+}
+
+// Whole reports whether the slot is finished in all four voices.
+func (t Texts) Whole(slot SlotID) bool {
+	return !slices.ContainsFunc(slot.Fields(), func(f Field) bool { return !t[f].Whole() })
+}
+
+// WholeSlots returns the slots that are fit to publish, in reading order.
+func (t Texts) WholeSlots() (slots []Slot) {
+	for _, id := range SlotIDs {
+		if t.Whole(id) {
+			slots = append(slots, t.Slot(id))
+		}
+	}
+	return slots
+}
+
+// Slot arranges a section for the site, which pairs paragraphs across voices
+// and shows only one for a hero. Paragraphs that would be lost are run together.
+func (t Texts) Slot(id SlotID) Slot {
+	slot := Slot{ID: id, Heading: QuadOf(func(v Voice) string { return t[Field{id, Heading, v}].Value })}
+	paragraphs, count := map[Voice][]string{}, 0
+	for i, v := range Voices {
+		paragraphs[v] = strings.Split(t[Field{id, Body, v}].Value, "\n")
+		if i == 0 || len(paragraphs[v]) < count {
+			count = len(paragraphs[v])
+		}
+	}
+	if id == Hero {
+		count = 1
+	}
+	for i := range count {
+		slot.Body = append(slot.Body, QuadOf(func(v Voice) string {
+			if i == count-1 {
+				return strings.Join(paragraphs[v][i:], " ")
+			}
+			return paragraphs[v][i]
+		}))
+	}
+	return slot
+}
