@@ -49,6 +49,7 @@ type Fix struct {
 	Ref      Ref        `json:"ref"`
 	Status   Status     `json:"status"`
 	Draft    bool       `json:"draft,omitzero"`
+	Revert   bool       `json:"revert,omitzero"` // it undoes a change that is not on the card
 	Base     string     `json:"base,omitzero"`
 	Tests    bool       `json:"tests,omitzero"`    // its changed files include tests
 	Shipped  []Shipment `json:"shipped,omitzero"`  // each family's first release that holds it

@@ -22,6 +22,7 @@ const (
 	Completed  CloseReason = "completed"
 	NotPlanned CloseReason = "not_planned"
 	Duplicate  CloseReason = "duplicate"
+	Reopened   CloseReason = "reopened" // on an open issue that was once closed
 )
 
 // Author is whoever wrote an item or a comment. Login is empty when unknown.
