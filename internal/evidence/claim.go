@@ -1,0 +1,206 @@
+package evidence
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"argh-intake/internal/card"
+)
+
+// A claim is a verb applied to a reference, as in "fixes #12".
+type claim struct {
+	kind  card.LinkKind
+	to    card.Ref
+	force force
+	quote string
+}
+
+// force is how firmly a claim is made.
+type force int
+
+const (
+	denied force = iota // "does not fix #12"
+	loose               // "might fix #12", "fixed by #12"
+	firm                // "fixes #12"
+)
+
+// reach is how many bytes before a reference may hold its verb, and how many
+// before the verb may qualify it.
+const reach = 80
+
+var (
+	reference = lazyRegexp(`(?i)^(?:(?:https?://(?:www\.)?github\.com/([\w-]+/[\w.-]+)/(?:issues|pull)/)|([\w-]+/[\w.-]+)?#|gh-)([1-9]\d{0,8})\b`)
+	// verbPhrase ends where a reference begins. It captures the verb and the words in between.
+	verbPhrase = lazyRegexp(`(?i)(?:^|[^\w/.-]|\. )(clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|address(?:e[sd])?|supersede[sd]` +
+		`|dup(?:e|licates?)?|revert(?:s|ed|ing)?|re-?land(?:s|ed)?|re-?appl(?:y|ies|ied))` +
+		`((?:[\s:(—–-]+(?:by|in|of|to|for|from|via|with|as|is|at|the|this|part|favou?r|issues?|bug|prs?|pull request|changes?|commit|[0-9a-f]{7,40}` +
+		`|here|submitted|available|ready|already|shipped|merged|landed|upstream))*[\s:(—–-]*)$`)
+	closingKeyword = lazyRegexp(`^(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +$`)
+	duplicateMark  = lazyRegexp(`^dup\w* of:? +(?:issue |pr )?$`)
+	revertMark     = lazyRegexp(`^reverts?:? +(?:pr |pull request |commit [0-9a-f]+ (?:from |of |in |\()(?:pr )?)?$`)
+	listGap        = lazyRegexp(`^(?:[ ,&]|and\b)+$`)
+
+	clauseBreak = lazyRegexp(`(?s)^.*(?:[.!?;:,]\s|[()—–]|\s-\s|\b(?:and|but|so|which)\s)`)
+	denial      = lazyRegexp(`(?:\b(?:not|never|cannot|without|neither|nor|no longer|doesnt|dont|wont|fail(?:s|ed)? to|rather than|instead of)|n['’]t)(?:\s+\S+){0,4}\s*$|\bno\s+$`)
+	hedge       = lazyRegexp(`\b(?:partial(?:ly)?|partly|may|maybe|might|could|possibl[ey]|probabl[ey]|potential(?:ly)?|perhaps|likely|if|whether|help(?:s|ed)?|towards?)(?:\s+\S+){0,3}\s*$`)
+	// selfSubject matches the openings after which a verb is about the item itself.
+	selfSubject = lazyRegexp(`^(?:\W|\b(?:this|it|i|we|s|m|am|is|was|a|an|as|one|issue|pr|pull request|change|commit|also|indeed|actually|exact|fully|clos(?:e|ed|ing)|mark(?:ed|ing))\b)*$`)
+)
+
+// stems open the verbs of verbPhrase.
+var stems = []string{"clos", "fix", "resolv", "address", "supersede", "dup", "revert", "land", "appl"}
+
+// references yields the start of each word that may be a reference. It runs on
+// every polled body, so it leaves regular expressions to its callers.
+func references(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 1; i < len(text); i++ {
+			if text[i] < '1' || text[i] > '9' || !endsWithMarker(text[:i]) {
+				continue
+			}
+			start := i - 1
+			for start > 0 && i-start < 2*reach && inReference(text[start-1]) {
+				start--
+			}
+			for _, scheme := range []string{"https:", "http:"} {
+				if strings.HasSuffix(text[:start], scheme) {
+					start -= len(scheme)
+				}
+			}
+			if !yield(start) {
+				return
+			}
+		}
+	}
+}
+
+func endsWithMarker(s string) bool {
+	return s[len(s)-1] == '#' || strings.HasSuffix(s, "/issues/") || strings.HasSuffix(s, "/pull/") ||
+		len(s) >= 3 && strings.EqualFold(s[len(s)-3:], "gh-")
+}
+
+func inReference(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("_-./", c) >= 0
+}
+
+func hasStem(before string) bool {
+	before = strings.ToLower(tail(before))
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(before, stem) })
+}
+
+func tail(s string) string { return s[max(len(s)-reach, 0):] }
+
+// claimsIn reads a Markdown text written in repo. Most texts have no verb near a
+// reference, and are never parsed.
+func claimsIn(source string, repo card.Repo) []claim {
+	for start := range references(source) {
+		if hasStem(source[:start]) {
+			return claims(ownWords(source), repo)
+		}
+	}
+	return nil
+}
+
+// claims reads plain text.
+func claims(text string, repo card.Repo) (found []claim) {
+	text = withoutQuotations(text)
+	lastEnd := -1 // of the last claim's reference
+	for start := range references(text) {
+		to, length := parseReference(text[start:], repo)
+		if length == 0 {
+			continue
+		}
+		end := start + length
+		c, ok := claimAt(text, start, end)
+		if !ok && 0 <= lastEnd && lastEnd < start && listGap().MatchString(text[lastEnd:start]) {
+			// GitHub wants a keyword before each reference; it has no rule for reverts.
+			c, ok = found[len(found)-1], true
+			c.quote = tail(c.quote + text[lastEnd:end])
+			if c.kind != card.Reverts {
+				c.force = min(c.force, loose)
+			}
+		}
+		if ok {
+			c.to, lastEnd = to, end
+			c.quote = strings.Join(strings.Fields(strings.ToValidUTF8(c.quote, "")), " ")
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// parseReference reads the reference that text starts with. Its length is 0 if there is none.
+func parseReference(text string, repo card.Repo) (ref card.Ref, length int) {
+	m := reference().FindStringSubmatch(text[:min(len(text), 3*reach)])
+	if m == nil {
+		return ref, 0
+	}
+	if named := m[1] + m[2]; named != "" {
+		var err error
+		if repo, err = card.ParseRepo(named); err != nil {
+			return ref, 0
+		}
+	}
+	number, _ := strconv.Atoi(m[3]) // at most nine digits
+	return card.Ref{Repo: repo, Number: number}, len(m[0])
+}
+
+// claimAt reads what is said of the reference text[start:end].
+func claimAt(text string, start, end int) (claim, bool) {
+	if !hasStem(text[:start]) {
+		return claim{}, false
+	}
+	window := tail(text[:start])
+	m := verbPhrase().FindStringSubmatchIndex(window)
+	if m == nil {
+		return claim{}, false
+	}
+	verb := start - len(window) + m[2]
+	phrase, opening := strings.ToLower(text[verb:start]), clauseBefore(text, verb)
+	c := claim{kind: card.Hints, force: firm, quote: text[verb:end]}
+	switch {
+	case closingKeyword().MatchString(phrase):
+		c.kind = card.Closes
+	case duplicateMark().MatchString(phrase):
+		c.kind = card.Duplicates
+	case revertMark().MatchString(phrase):
+		c.kind = card.Reverts
+	}
+	switch {
+	case denial().MatchString(strings.ReplaceAll(opening, "not only", "")):
+		c.force = denied
+	case c.kind == card.Hints, hedge().MatchString(opening), strings.HasPrefix(text[end:], "?"),
+		strings.HasPrefix(strings.TrimLeft(text[end:], " ("), "partial"),
+		c.kind != card.Closes && !selfSubject().MatchString(opening):
+		c.force = loose
+	}
+	return c, true
+}
+
+// clauseBefore is the start of the clause whose verb is at text[verb], in lower
+// case. A line break ends a clause only before a capital: commit messages wrap.
+func clauseBefore(text string, verb int) string {
+	before := tail(text[:verb])
+	for i := len(before) - 1; i >= 0; i-- {
+		next := text[verb-len(before)+i+1]
+		if before[i] == '\n' && (next == '\n' || 'A' <= next && next <= 'Z') {
+			before = before[i+1:]
+			break
+		}
+	}
+	before = strings.ToLower(before)
+	return before[len(clauseBreak().FindString(before)):]
+}
+
+// quotation matches words between double quotes. The title that a revert quotes
+// may hold quotes itself, or be cut short; what follows "Original description" is not its own either.
+var quotation = lazyRegexp(`(?i:revert|reapply|reland) "[^\n]*|"[^"\n]*"|“[^”\n]*”|(?is:\noriginal (?:pr |commit |change's )?(?:description|message)\b.*)`)
+
+func withoutQuotations(text string) string {
+	if !strings.ContainsAny(text, `"“`) && !strings.Contains(text, "riginal ") {
+		return text
+	}
+	return quotation().ReplaceAllString(text, omitted)
+}

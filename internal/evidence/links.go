@@ -1,0 +1,79 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"argh-intake/internal/card"
+)
+
+const (
+	maxLinks = 50
+	maxText  = 256 << 10 // bytes read of a text: GitHub's 65,536 characters always fit
+)
+
+// Links returns what an item and its thread claim about other items: at most 50
+// links, one for each item named, those that join cards before the hints.
+// Whether the other item's repository may be linked to is the caller's concern.
+func Links(item card.Item, thread []card.Comment) []card.Link {
+	found := linkSet{self: item.Ref}
+	described := claimsIn(clip(item.Body), item.Ref.Repo)
+	for _, c := range described {
+		found.add(c, item.Pull || c.kind == card.Duplicates)
+	}
+	// GitHub's Revert button names the pull request in the body. The number in a
+	// quoted title may be an issue's, so it serves only when the body names none.
+	if !slices.ContainsFunc(described, func(c claim) bool { return c.kind == card.Reverts && c.force == firm }) {
+		if c, ok := revertInTitle(item); ok {
+			found.add(c, true)
+		}
+	}
+	for _, c := range claims(clip(item.Title), item.Ref.Repo) {
+		found.add(c, item.Pull && c.kind == card.Reverts)
+	}
+	for _, comment := range thread {
+		if comment.Author.Bot {
+			continue
+		}
+		entitled := comment.Author.Maintainer ||
+			comment.Author.Login != "" && strings.EqualFold(comment.Author.Login, item.Author.Login)
+		for _, c := range claimsIn(clip(comment.Body), item.Ref.Repo) {
+			found.add(c, entitled && c.kind == card.Duplicates)
+		}
+	}
+	all := append(found.joins, found.hints...) //nolint:gocritic // the set is not used again
+	return all[:min(len(all), maxLinks)]
+}
+
+func clip(text string) string { return text[:min(len(text), maxText)] }
+
+// A linkSet keeps the strongest link to each item, in the order of first mention.
+type linkSet struct {
+	self         card.Ref
+	joins, hints []card.Link
+}
+
+// add records a claim. It binds if it was made where, and by whom, it may join two items.
+func (s *linkSet) add(c claim, binds bool) {
+	same := func(l card.Link) bool { return l.To.Is(c.to) }
+	joined := slices.IndexFunc(s.joins, same)
+	link := card.Link{Kind: c.kind, To: c.to, Quote: c.quote}
+	switch {
+	case c.to.Is(s.self):
+	case c.force == denied:
+		if binds && joined >= 0 && c.kind == card.Duplicates && s.joins[joined].Kind == card.Duplicates {
+			s.joins = slices.Delete(s.joins, joined, joined+1) // the mark is taken back
+		}
+	case joined >= 0:
+		if binds && c.force == firm && c.kind == card.Reverts {
+			s.joins[joined] = link
+		}
+	case binds && c.force == firm:
+		if len(s.joins) < maxLinks {
+			s.joins, s.hints = append(s.joins, link), slices.DeleteFunc(s.hints, same)
+		}
+	case len(s.hints) < maxLinks && !slices.ContainsFunc(s.hints, same):
+		link.Kind = card.Hints
+		s.hints = append(s.hints, link)
+	}
+}
