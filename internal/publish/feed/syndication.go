@@ -1,0 +1,153 @@
+package feed
+
+import (
+	"encoding/xml"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+
+	"argh-intake/internal/card"
+)
+
+const author = "ARGH"
+
+// An entry is a card in a feed, in the shape of a JSON Feed item.
+type entry struct {
+	ID        string    `json:"id"`
+	URL       string    `json:"url"`
+	Title     string    `json:"title"`
+	Summary   string    `json:"summary"`
+	HTML      string    `json:"content_html"`
+	Published time.Time `json:"date_published"`
+	Updated   time.Time `json:"date_modified"`
+	Tags      []string  `json:"tags"`
+}
+
+func (v view) entries() ([]entry, error) {
+	var entries []entry
+	for _, p := range v.edition.arrivals[:min(feedSize, len(v.edition.arrivals))] {
+		s := v.story(p)
+		var html strings.Builder
+		if err := templates().ExecuteTemplate(&html, "entry", s); err != nil {
+			return nil, err
+		}
+		e := entry{
+			ID: "urn:uuid:" + p.GUID, URL: v.address(cardFile(p.Card)),
+			Title: s.Title, Summary: s.Summary, HTML: html.String(),
+			Published: p.PublishedAt.UTC().Truncate(time.Second), Updated: p.UpdatedAt.UTC().Truncate(time.Second),
+			Tags: []string{s.Place.Label},
+		}
+		if s.Project != "" {
+			e.Tags = append(e.Tags, s.Project)
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
+func (v view) address(file string) string { return v.base() + voiceFolder(v.Voice) + file }
+
+func (v view) feedTitle() string {
+	return author + " · " + v.Words.Arrivals + " (" + v.Words.Register + ")"
+}
+
+// jsonFeed writes JSON Feed 1.1.
+func (v view) jsonFeed(w io.Writer) error {
+	type person struct {
+		Name string `json:"name"`
+	}
+	entries, err := v.entries()
+	if err != nil {
+		return err
+	}
+	return json.MarshalWrite(w, struct {
+		Version     string        `json:"version"`
+		Title       string        `json:"title"`
+		Description string        `json:"description"`
+		Home        string        `json:"home_page_url"`
+		Self        string        `json:"feed_url"`
+		Language    card.Language `json:"language"`
+		Authors     []person      `json:"authors"`
+		Items       []entry       `json:"items"`
+	}{
+		"https://jsonfeed.org/version/1.1", v.feedTitle(), v.Words.About, v.address(homeFile), v.base() + v.name,
+		v.Voice.Language(), []person{{author}}, entries,
+	}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+}
+
+// The elements of RFC 4287 that we use.
+type (
+	atomFeed struct {
+		XMLName  xml.Name      `xml:"http://www.w3.org/2005/Atom feed"`
+		Language card.Language `xml:"xml:lang,attr"`
+		ID       string        `xml:"id"`
+		Title    string        `xml:"title"`
+		Subtitle string        `xml:"subtitle"`
+		Updated  time.Time     `xml:"updated"`
+		Author   string        `xml:"author>name"`
+		Links    []atomLink    `xml:"link"`
+		Entries  []atomEntry   `xml:"entry"`
+	}
+	atomEntry struct {
+		ID         string         `xml:"id"`
+		Title      string         `xml:"title"`
+		Link       atomLink       `xml:"link"`
+		Published  time.Time      `xml:"published"`
+		Updated    time.Time      `xml:"updated"`
+		Categories []atomCategory `xml:"category"`
+		Summary    string         `xml:"summary"`
+		Content    atomContent    `xml:"content"`
+	}
+	atomLink struct {
+		Rel  string `xml:"rel,attr"`
+		Type string `xml:"type,attr"`
+		Href string `xml:"href,attr"`
+	}
+	atomCategory struct {
+		Term string `xml:"term,attr"`
+	}
+	atomContent struct {
+		Type string `xml:"type,attr"`
+		Body string `xml:",chardata"`
+	}
+)
+
+func (v view) atom(w io.Writer) error {
+	entries, err := v.entries()
+	if err != nil {
+		return err
+	}
+	feed := atomFeed{
+		Language: v.Voice.Language(),
+		ID:       uuid.NewSHA1(uuid.NameSpaceURL, []byte("urn:uuid:"+v.edition.ID+"#"+string(v.Voice))).URN(),
+		Title:    v.feedTitle(), Subtitle: v.Words.About, Author: author,
+		Updated: time.Unix(0, 0).UTC(), // Atom requires a date even of an empty feed
+		Links: []atomLink{
+			{"self", "application/atom+xml", v.base() + v.name},
+			{"alternate", "text/html", v.address(homeFile)},
+		},
+	}
+	if len(entries) > 0 {
+		feed.Updated = entries[0].Updated
+	}
+	for _, e := range entries {
+		entry := atomEntry{
+			ID: e.ID, Title: e.Title, Link: atomLink{"alternate", "text/html", e.URL},
+			Published: e.Published, Updated: e.Updated, Summary: e.Summary, Content: atomContent{"html", e.HTML},
+		}
+		for _, tag := range e.Tags {
+			entry.Categories = append(entry.Categories, atomCategory{tag})
+		}
+		feed.Entries = append(feed.Entries, entry)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	return encoder.Encode(feed)
+}
