@@ -1,0 +1,156 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // a small server may have no zone files
+
+	"github.com/robfig/cron/v3"
+)
+
+const everyHour = 1<<24 - 1
+
+// Schedule says when to run. It is a cron.Schedule, and its zero value is off.
+//
+// At a clock change it does as cron(8) does. A schedule for every hour keeps
+// its pace in real time. One for set hours runs once for each time that it
+// names: at the jump if the clock skips it, and on the first pass if the clock repeats it.
+type Schedule struct {
+	text string
+	spec cron.Schedule // with no zone of its own
+	zone *time.Location
+}
+
+func defaultSchedule() Schedule {
+	s, _ := ParseSchedule("*/15 * * * *") // valid, as a test shows
+	return s
+}
+
+// ParseSchedule reads "off", five cron fields, or a form such as "@daily" or
+// "@every 10m". After "CRON_TZ=Europe/Paris" times are that zone's, not the machine's.
+func ParseSchedule(text string) (Schedule, error) {
+	fields := strings.Fields(text)
+	s := Schedule{text: strings.Join(fields, " "), zone: time.Local}
+	if strings.EqualFold(s.text, "off") {
+		return Schedule{}, nil
+	}
+	if err := s.parse(fields); err != nil {
+		return Schedule{}, fmt.Errorf(`%.80q: %w; write five fields such as "*/15 * * * *", or "off"`, s.text, err)
+	}
+	return s, nil
+}
+
+var (
+	zonePrefix = regexp.MustCompile(`^(?:CRON_)?TZ=(.+)`)
+	cronFields = regexp.MustCompile(`^[\w @*?/,.-]+$`)
+	cronStep   = regexp.MustCompile(`/(\d+)`)
+	// Crontabs allow 7 for Sunday; the library does not.
+	sundayAsSeven = regexp.MustCompile(`(^|,)(?:(\w+)-)?7($|,)`)
+)
+
+func (s *Schedule) parse(fields []string) (err error) {
+	// The library panics on some zone prefixes, so it never sees one.
+	if len(fields) > 0 && zonePrefix.MatchString(fields[0]) {
+		if s.zone, err = time.LoadLocation(zonePrefix.FindStringSubmatch(fields[0])[1]); err != nil {
+			return errors.New("unknown time zone")
+		}
+		fields = fields[1:]
+	}
+	if !cronFields.MatchString(strings.Join(fields, " ")) {
+		return errors.New("not a schedule")
+	}
+	if fields[0] == "@every" {
+		period, err := durationFrom(time.Second)(strings.Join(fields[1:], ""))
+		s.spec = cron.Every(period)
+		return err
+	}
+	if len(fields) == 5 {
+		if err := checkSteps(fields); err != nil {
+			return err
+		}
+		if m := sundayAsSeven.FindStringSubmatch(fields[4]); m != nil && m[2] != "" {
+			fields[4] = sundayAsSeven.ReplaceAllString(fields[4], "${1}${2}-6,0$3")
+		} else {
+			fields[4] = sundayAsSeven.ReplaceAllString(fields[4], "${1}0$3")
+		}
+	}
+	if s.spec, err = cron.ParseStandard(strings.Join(fields, " ")); err != nil {
+		return err
+	}
+	if s.spec.Next(time.Time{}).IsZero() {
+		return errors.New("that time never comes")
+	}
+	return nil
+}
+
+// checkSteps refuses the likes of */90 in minutes, which would mean hourly.
+func checkSteps(fields []string) error {
+	for i, span := range []int{60, 24, 31, 12, 7} {
+		for _, m := range cronStep.FindAllStringSubmatch(fields[i], -1) {
+			if step, _ := strconv.Atoi(m[1]); step > span {
+				return fmt.Errorf(`a step of %s overruns field %d, which has %d values ("@every 90m" can do that)`, m[1], i+1, span)
+			}
+		}
+	}
+	return nil
+}
+
+// Off reports whether nothing is scheduled.
+func (s Schedule) Off() bool { return s.spec == nil }
+
+func (s Schedule) String() string {
+	if s.Off() {
+		return "off"
+	}
+	return s.text
+}
+
+// MarshalText writes what ParseSchedule reads.
+func (s Schedule) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// Next is the first run after t, in t's location. It is zero if the schedule is off.
+func (s Schedule) Next(t time.Time) time.Time {
+	if s.Off() {
+		return time.Time{}
+	}
+	if spec, ok := s.spec.(*cron.SpecSchedule); !ok || spec.Hour&everyHour == everyHour {
+		return s.spec.Next(t.In(s.zone)).In(t.Location())
+	}
+	for wall := s.spec.Next(wallClock(t.In(s.zone))); !wall.IsZero(); wall = s.spec.Next(wall) {
+		if at := firstReached(wall, s.zone); at.After(t) {
+			return at.In(t.Location())
+		}
+	}
+	return time.Time{}
+}
+
+// wallClock is what t's clock shows, put in UTC, where no hour is skipped or repeated.
+func wallClock(t time.Time) time.Time { return t.UTC().Add(offset(t)) }
+
+func offset(t time.Time) time.Duration {
+	_, seconds := t.Zone()
+	return time.Duration(seconds) * time.Second
+}
+
+// firstReached is the first moment at which the zone's clock shows wall or later.
+func firstReached(wall time.Time, zone *time.Location) time.Time {
+	// Starting a day early, try each offset for as long as it is in force.
+	for from := wall.Add(-day).In(zone); ; {
+		_, until := from.ZoneBounds()
+		at := wall.Add(-offset(from))
+		if at.Before(from) {
+			return from
+		}
+		if until.IsZero() || at.Before(until) {
+			return at
+		}
+		if !until.After(from) { // past its table, package time may end a zone a day early
+			until = from.Add(day)
+		}
+		from = until
+	}
+}
