@@ -34,8 +34,7 @@ type Marks struct {
 
 // Card is one incident.
 type Card struct {
-	ID      ID  `json:"-"`
-	Version int `json:"-"` // counts saves, so that a stale one is refused
+	ID ID `json:"-"`
 
 	GUID      string    `json:"guid"`
 	CreatedAt time.Time `json:"created_at"`
@@ -44,14 +43,14 @@ type Card struct {
 	Title     string    `json:"title"`   // upstream's, untrusted
 
 	// A card holds its Lead, what a person Pinned, and all that links to
-	// those, less what a person set Apart. A Notice card may have no lead.
+	// those. A Notice card may have no lead.
 	Lead   ItemID   `json:"lead,omitzero"`
 	Pinned []ItemID `json:"pinned,omitzero"`
-	Apart  []ItemID `json:"apart,omitzero"`
 	Items  []Ref    `json:"items,omitzero"` // the result, lead first
 	Notice *Notice  `json:"notice,omitzero"`
 
 	State        State     `json:"state"`
+	WaitingSince time.Time `json:"waiting_since"` // its arrival, or the last decision or waking
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
 	MergedInto   ID        `json:"merged_into,omitzero"`
 	Fold         ID        `json:"fold,omitzero"` // the first card of its group of close matches
@@ -70,6 +69,7 @@ type Card struct {
 
 	Texts     Texts     `json:"texts"`
 	Draft     *Draft    `json:"draft,omitzero"` // nil until a model was asked
+	Redrafts  int       `json:"redrafts,omitzero"`
 	Findings  []Finding `json:"findings,omitzero"`
 	Overruled []Finding `json:"overruled,omitzero"`
 
@@ -130,4 +130,22 @@ func (c *Card) PendingRevision() bool {
 // Live reports whether the card may still reach readers, and so is worth keeping up.
 func (c *Card) Live() bool {
 	return c.State == StateNew || c.State == StateKept || c.State == StatePublished || c.State == StateSnoozed
+}
+
+// Anchors are the items that belong to the card whatever links say.
+func (c *Card) Anchors() []ItemID {
+	if c.Lead == 0 {
+		return c.Pinned
+	}
+	return append([]ItemID{c.Lead}, c.Pinned...)
+}
+
+// Wake returns the card to triage.
+func (c *Card) Wake(now time.Time) {
+	c.State, c.WaitingSince, c.SnoozedUntil, c.MergedInto = StateNew, now, time.Time{}, 0
+}
+
+// MergeInto retires the card in favour of another, which takes its items.
+func (c *Card) MergeInto(other ID) {
+	c.State, c.MergedInto, c.SnoozedUntil, c.Items = StateMerged, other, time.Time{}, nil
 }

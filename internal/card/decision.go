@@ -1,0 +1,39 @@
+package card
+
+import "time"
+
+// Person is a maintainer's name. It is never published.
+type Person string
+
+// Action is what a person decided.
+type Action string
+
+// The decisions.
+const (
+	Keep      Action = "keep"
+	Publish   Action = "publish"
+	Unpublish Action = "unpublish"
+	Reject    Action = "reject"
+	Snooze    Action = "snooze"
+	Merge     Action = "merge"
+	Split     Action = "split"
+	Attach    Action = "link"
+	Promote   Action = "promote"
+	Edit      Action = "edit"
+	Redraft   Action = "redraft"
+	Undo      Action = "undo"
+)
+
+// DecisionID numbers a decision.
+type DecisionID int64
+
+// Decision is one entry in the record of who did what.
+type Decision struct {
+	ID     DecisionID `json:"id"`
+	At     time.Time  `json:"at"`
+	By     Person     `json:"by"`
+	Action Action     `json:"action"`
+	Note   string     `json:"note,omitzero"` // a reason, or what changed
+	Cards  []ID       `json:"cards"`         // those named first, then those carried along
+	Undone bool       `json:"undone,omitzero"`
+}
