@@ -33,7 +33,9 @@ type Publication struct {
 // export can tell our own work from someone else's.
 type Exported struct {
 	Slug Slug
-	Hash string
+	Hash string // empty once a card taken back is off the site, or left to it
+	// Place is where we filed it. Any other place was chosen on the site.
+	Place PlaceID
 	// Replaced is the site's own file, when ours enriched it: taking our card
 	// back restores it.
 	Replaced []byte
