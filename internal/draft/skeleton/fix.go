@@ -1,0 +1,102 @@
+package skeleton
+
+import (
+	"argh-intake/internal/card"
+)
+
+var fixStates = map[card.Status]phrase{
+	card.Proposed: {"{change} attend la réponse de la maison.", "{pr} est ouverte et n’est pas fusionnée.",
+		"{change} awaits the house’s answer.", "{pr} is open and not merged."},
+	card.Merged: {"{change} est accepté.", "{pr} est fusionnée{into}.",
+		"{change} is accepted.", "{pr} is merged{into}."},
+	card.Released: {"{change} est accepté et livré.", "{pr} est fusionnée{into}.",
+		"{change} is accepted and delivered.", "{pr} is merged{into}."},
+	card.Reverted: {"{change} a été accepté, puis la maison est revenue en arrière.", "{pr} a été fusionnée, puis annulée par un revert.",
+		"{change} was accepted, then taken back.", "{pr} was merged, then reverted."},
+	card.Withdrawn: {"{change} a été rangé sans être accepté.", "{pr} est fermée sans fusion.",
+		"{change} was put away without being accepted.", "{pr} is closed without being merged."},
+	card.Closed: {"{change} a quitté la table ; nous ignorons s’il a été accepté.", "{pr} est fermée ; sa fusion n’est pas établie.",
+		"{change} has left the table; we do not know whether it was accepted.", "{pr} is closed; whether it was merged is not established."},
+	card.Unavailable: {"{change} a disparu du cahier.", "{pr} est supprimée ou masquée.",
+		"{change} is missing from the notebook.", "{pr} is deleted or hidden."},
+}
+
+var (
+	draftState = phrase{"{change} n’est encore qu’un brouillon.", "{pr} est ouverte à l’état de brouillon et n’est pas fusionnée.",
+		"{change} is still only a sketch.", "{pr} is an open draft and not merged."}
+	unknownState = phrase{"{change} a été proposé ; nous ignorons ce qu’il est devenu.", "{pr} a été proposée ; son état n’est pas établi.",
+		"{change} was proposed; we do not know what became of it.", "{pr} was proposed; its state is not established."}
+	ordinals = []phrase{
+		kitchensOnly("le premier changement", "the first change"), kitchensOnly("le deuxième", "the second"),
+		kitchensOnly("le troisième", "the third"), kitchensOnly("le quatrième", "the fourth"), kitchensOnly("un autre", "another"),
+	}
+)
+
+// fix tells where the card's i-th fix stands.
+func (t teller) fix(i int) []phrase {
+	f := t.Fixes[i]
+	state, change := fixStates[f.Status], kitchensOnly("le changement", "the change")
+	if len(t.Fixes) > 1 {
+		change = ordinals[min(i, len(ordinals)-1)]
+	}
+	switch {
+	case f.Status == card.Proposed && t.StateUnknown && t.source(f.Ref).State == "":
+		state = unknownState
+	case f.Draft:
+		state = draftState
+	}
+	into := t.into(f.Ref, f.Base)
+	if f.Base == "" {
+		into = expertsOnly(" ; sa branche cible n’a pas été lue", "; its base branch was not read")
+	}
+
+	told := []phrase{state.with("{change}", change).with("{pr}", t.pull(f.Ref)).with("{into}", into)}
+	if f.Revert {
+		told = append(told, phrase{"il consiste à revenir sur un changement antérieur.", "il s’agit du revert d’un changement antérieur.",
+			"it consists of undoing an earlier change.", "it is the revert of an earlier change."})
+	}
+	standing := f.Status == card.Merged || f.Status == card.Released
+	if standing {
+		told = append(told, t.delivery(f))
+	}
+	if f.Tests && (standing || f.Status == card.Proposed) {
+		told = append(told, phrase{"son auteur y joint des essais, que nous n’avons pas refaits.", "son auteur y a ajouté ou modifié des tests, qu’ARGH n’a pas exécutés.",
+			"its author includes rehearsals, which we have not repeated.", "its author added or changed tests, which ARGH did not run."})
+	}
+	return told
+}
+
+// delivery names each family's first release that holds a merged fix, and the families that lack one.
+func (t teller) delivery(f card.Fix) phrase {
+	switch {
+	case len(f.Shipped) == 0 && t.Read.Releases:
+		return phrase{"aucune livraison connue ne le contient.", "aucune version publiée connue ne la contient.",
+			"no known delivery holds it.", "no published release is known to contain it."}
+	case len(f.Shipped) == 0:
+		return phrase{"nous n’avons pas vérifié les livraisons.", "sa présence dans une version publiée n’a pas été vérifiée.",
+			"we have not checked the deliveries.", "whether a release contains it was not checked."}
+	}
+	releases := make([]phrase, len(f.Shipped))
+	for i, s := range f.Shipped {
+		releases[i] = expertsOnly("{release} ({day})", "{release} ({day})").with("{day}", day(s.At)).with("{release}", release(s.Tag))
+	}
+	held := expertsOnly("elle figure dans {releases}.", "it is in {releases}.").with("{releases}", enumerate(releases...))
+	if len(f.Awaiting) == 0 {
+		return held
+	}
+
+	families := make([]phrase, len(f.Awaiting))
+	for i, awaited := range f.Awaiting {
+		families[i] = family(awaited)
+	}
+	series := expertsOnly("la série", "")
+	if len(families) > 1 {
+		series = expertsOnly("les séries", "")
+	}
+	return sentences(held, phrase{
+		"des livraisons le contiennent, mais rien n’établit que ce soient les bonnes.",
+		"sa publication n’est pas établie pour {series} de versions {families}.",
+		"some deliveries hold it, but they are not known to be the right ones.",
+		"its release is not established for the {families} series.",
+	}.with("{series}", series).with("{families}", enumerate(families...)))
+}

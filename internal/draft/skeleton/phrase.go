@@ -1,0 +1,99 @@
+package skeleton
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"argh-intake/internal/card"
+)
+
+// A phrase is the same words in each voice, in the order of card.Voices. A voice
+// that has nothing to say is empty. Placeholders are written {name}.
+type phrase [4]string
+
+const (
+	frKitchen = iota
+	frExpert
+	enKitchen
+	enExpert
+)
+
+func everywhere(s string) phrase        { return phrase{s, s, s, s} }
+func byLanguage(fr, en string) phrase   { return phrase{fr, fr, en, en} }
+func expertsOnly(fr, en string) phrase  { return phrase{"", fr, "", en} }
+func kitchensOnly(fr, en string) phrase { return phrase{fr, "", en, ""} }
+
+// with fills a placeholder.
+func (p phrase) with(placeholder string, value phrase) phrase {
+	for v := range p {
+		p[v] = strings.ReplaceAll(p[v], placeholder, value[v])
+	}
+	return p
+}
+
+// join runs phrases together, leaving out in each voice those that are empty.
+func join(separator string, phrases ...phrase) (joined phrase) {
+	for v := range joined {
+		joined[v] = strings.Join(said(phrases, v), separator)
+	}
+	return joined
+}
+
+// sentences runs phrases into one paragraph, each opening with a capital.
+func sentences(phrases ...phrase) phrase {
+	capitalised := make([]phrase, len(phrases))
+	for i, p := range phrases {
+		for v := range p {
+			capitalised[i][v] = upperFirst(p[v])
+		}
+	}
+	return join(" ", capitalised...)
+}
+
+// enumerate writes "a, b and c".
+func enumerate(phrases ...phrase) (list phrase) {
+	and := byLanguage(" et ", " and ")
+	for v := range list {
+		words := said(phrases, v)
+		if last := len(words) - 1; last > 0 {
+			words = []string{strings.Join(words[:last], ", "), words[last]}
+		}
+		list[v] = strings.Join(words, and[v])
+	}
+	return list
+}
+
+func said(phrases []phrase, voice int) (words []string) {
+	for _, p := range phrases {
+		if p[voice] != "" {
+			words = append(words, p[voice])
+		}
+	}
+	return words
+}
+
+var frenchMonths = [...]string{"janvier", "février", "mars", "avril", "mai", "juin", "juillet", "août", "septembre", "octobre", "novembre", "décembre"}
+
+// day writes a date, in UTC as GitHub gives it.
+func day(t time.Time) phrase {
+	t = t.UTC()
+	number := strconv.Itoa(t.Day())
+	if t.Day() == 1 {
+		number = "1er"
+	}
+	return byLanguage(fmt.Sprintf("%s %s %d", number, frenchMonths[t.Month()-1], t.Year()), t.Format("January 2, 2006"))
+}
+
+// set stores a phrase in each voice. French keeps a colon or a semicolon with
+// the word before it, by a no-break space that would be invisible in the source.
+func set(texts card.Texts, slot card.SlotID, part card.Part, origin card.Origin, p phrase) {
+	for v, voice := range card.Voices {
+		value := p[v]
+		if voice.Language() == card.French {
+			value = strings.ReplaceAll(strings.ReplaceAll(value, " :", "\u00a0:"), " ;", "\u00a0;")
+		}
+		texts[card.Field{Slot: slot, Part: part, Voice: voice}] = card.Text{Value: value, Origin: origin}
+	}
+}
