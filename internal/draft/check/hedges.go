@@ -1,0 +1,154 @@
+package check
+
+import "argh-intake/internal/card"
+
+// asserted reports whether the site, in its own voice, states the matched words
+// as a fact about this incident.
+func (r *review) asserted(s sentence, m span, c claim) bool {
+	clause := r.clauseAround(s, m)
+	switch {
+	case s[len(s)-1].text == "?", r.literal(s, m), r.supposed(s, m, clause), r.general(s, m, clause):
+		return false
+	case r.attributed(s, m, clause), quoted(s, m.start):
+		return false
+	case c.rule == Understated:
+		return !r.lists["formerly"].opensIn(s, 0, len(s))
+	case c.list == "fixed" || c.list == "changed" || c.list == "adds" || c.list == "observed":
+		// "The open proposal fixes the leak" says what a patch holds, not where it stands.
+		if r.lists["proposal"].opensIn(s, clause.start, m.end-1) || r.lists["under proposal"].opensIn(s, 0, m.start) {
+			return false
+		}
+	}
+	return !r.negated(s, m, clause) && !r.doubted(s, m)
+}
+
+// clauseAround widens a match to its clause. The commas in a list of states,
+// "merged, released or installed", divide nothing.
+func (l *lexicon) clauseAround(s sentence, m span) span {
+	divides := func(i int) bool {
+		return s[i].in(l.sets["edge"]) && l.lists["no edge"].endAt(s, i-1) == 0
+	}
+	for m.start > 0 && !divides(m.start-1) {
+		m.start--
+	}
+	for m.end < len(s) && !divides(m.end) {
+		m.end++
+	}
+	return m
+}
+
+// literal reports whether the verb has its everyday sense: a lock is released,
+// settings are merged. "The fix for the lock was released" holds such words whole.
+func (l *lexicon) literal(s sentence, m span) bool {
+	for other := range l.lists["literal"].in(s) {
+		overlaps := other.start < m.end && m.start < other.end
+		inside := m.start < other.start && other.end <= m.end
+		if overlaps && !inside {
+			return true
+		}
+	}
+	return false
+}
+
+// nearby is how many words back a negation or a modal verb reaches when
+// something else in the clause could be its object.
+const nearby = 3
+
+func (l *lexicon) negated(s sentence, m, clause span) bool {
+	relative := false // in "the bug that did not save is fixed", the negation is the bug's
+	for i := clause.start; i < m.start; i++ {
+		relative = relative || s[i].in(l.sets["relative"])
+		if !s[i].in(l.sets["not"]) || l.lists["no negation"].endAt(s, i) > 0 {
+			continue
+		}
+		between := s[i+1 : m.start]
+		if len(between) == 0 || !relative && (len(between) <= nearby || !s[i].in(l.sets["without"])) ||
+			relative && len(between) <= nearby && !s[m.start].in(l.sets["finite"]) {
+			return true
+		}
+	}
+	return false
+}
+
+// doubted reports whether the sentence goes on to take the words back:
+// "a merged fix and a release are not established".
+func (l *lexicon) doubted(s sentence, m span) bool {
+	if s[m.start:m.end].has(l.sets["finite"]) && !s[:m.start].has(l.sets["that"]) {
+		return false
+	}
+	for i := m.end; i < len(s) && !s[i].in(l.sets["turn"]); i++ {
+		if l.lists["doubt"].endAt(s, i) > 0 {
+			return true
+		}
+		if s[i].in(l.sets["finite"]) {
+			break
+		}
+	}
+	return false
+}
+
+// supposed reports whether the words are a condition, a wish or a plan.
+func (l *lexicon) supposed(s sentence, m, clause span) bool {
+	return l.lists["condition"].opensIn(s, max(clause.start-1, 0), m.start) ||
+		l.lists["modal"].opensIn(s, max(clause.start, m.start-nearby), m.end) ||
+		l.lists["premise"].opensIn(s, l.lastTurn(s, m.start), m.start) ||
+		l.lists["proviso"].opensIn(s, m.end, min(clause.end+2, len(s)))
+}
+
+// general reports whether the sentence states a rule about any fix at all.
+func (r *review) general(s sentence, m, clause span) bool {
+	if !s[clause.start].in(r.sets["any"]) || s[clause.start:clause.end].has(r.sets["particular"]) {
+		return false
+	}
+	return r.field.Slot == card.Lesson || r.lists["maxim"].opensIn(s, m.start, len(s))
+}
+
+// attributed reports whether someone else is said to say it.
+func (l *lexicon) attributed(s sentence, m, clause span) bool {
+	if l.lists["credit"].opensIn(s, l.lastTurn(s, m.start), min(clause.end+2, len(s))) {
+		return true
+	}
+	for speech := range l.lists["speech"].in(s) {
+		if speech.start < l.lastTurn(s, m.start) || speech.end > m.end {
+			continue
+		}
+		if speech.end >= clause.start-1 {
+			return true
+		}
+		// Reported speech runs on past "and" only if it was a statement:
+		// "says it is merged and ...", but not "reports a crash and ...".
+		if said := s[speech.end:clause.start]; said.has(l.sets["statement"]) && said[len(said)-2].text != "," {
+			return true
+		}
+	}
+	return false
+}
+
+// lastTurn finds the "but" or semicolon that last changed the subject before s[i].
+func (l *lexicon) lastTurn(s sentence, i int) int {
+	for i > 0 && !s[i].in(l.sets["turn"]) {
+		i--
+	}
+	return i
+}
+
+// quoted reports whether s[i] stands between quotation marks.
+func quoted(s sentence, i int) (inside bool) {
+	for _, w := range s[:i] {
+		inside = quoting(inside, w)
+	}
+	return inside
+}
+
+// quoting reports whether a quotation is open after w.
+func quoting(open bool, w word) bool {
+	switch w.text {
+	case `"`, "`":
+		return !open
+	case "«", "“":
+		return true
+	case "»", "”":
+		return false
+	}
+	return open
+}

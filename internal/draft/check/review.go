@@ -1,0 +1,89 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"argh-intake/internal/card"
+)
+
+// grounds is a card's facts, indexed once for all its texts.
+type grounds struct {
+	Facts
+	products products
+	logins   set
+	record   func() *record // reading every source waits until a text needs it
+}
+
+func newGrounds(facts Facts, known products) *grounds {
+	own := []string{facts.Project}
+	for _, s := range facts.Sources {
+		own = append(own, string(s.Ref.Repo))
+	}
+	if n := facts.Notice; n != nil {
+		own = append(own, string(n.Repo), string(n.From))
+	}
+	return &grounds{
+		Facts: facts, products: known.with(own...), logins: loginsOf(facts),
+		record: sync.OnceValue(func() *record { return newRecord(facts) }),
+	}
+}
+
+// severity is what a finding does to publication.
+type severity int
+
+const (
+	warning  severity = iota // a doubt
+	blocking                 // a breach, which a person may overrule
+	final                    // a breach that nobody may overrule
+)
+
+// review is the checking of one text.
+type review struct {
+	*grounds
+	*lexicon
+	texts    card.Texts
+	field    card.Field
+	findings []card.Finding
+}
+
+func (r *review) run(text card.Text) {
+	if !r.checkLength(text.Value) {
+		return
+	}
+	r.checkCharacters(text.Value)
+	// What follows sees no credential, and so cannot quote one.
+	leaks, rest := cutLeaks(text.Value)
+	for _, leak := range leaks {
+		r.report(final, leak.Rule, leak.Excerpt, "%s", leakAdvice[leak.Rule])
+	}
+	sentences := split(rest)
+	for _, s := range sentences {
+		r.products.mark(s, r.lexicon)
+		r.checkLogins(s)
+		r.checkClaims(s)
+		r.checkFigures(s)
+	}
+	if r.field.Voice.Kitchen() {
+		r.checkKitchen(sentences)
+	}
+	r.checkLanguage(sentences)
+	r.checkStyle(rest)
+	if now := r.Evidence.Status; text.Status != "" && text.Status != now {
+		r.report(warning, Stale, string(text.Status), "written when the evidence was %s, and it is now %s: read it again", text.Status, now)
+	}
+}
+
+// report records a finding once, at the gravest severity it was given.
+func (r *review) report(level severity, rule card.Rule, excerpt, format string, args ...any) {
+	f := card.Finding{
+		Rule: rule, Field: r.field, Excerpt: excerpt, Message: fmt.Sprintf(format, args...),
+		Blocking: level >= blocking, Final: level == final,
+	}
+	if at := slices.IndexFunc(r.findings, f.Same); at < 0 {
+		r.findings = append(r.findings, f)
+	} else if f.Final || f.Blocking && !r.findings[at].Blocking {
+		r.findings[at] = f
+	}
+}
