@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -110,8 +111,7 @@ func parseDocument(path, text string) (*document, error) {
 	}
 	file, err := parser.Parse(doc.tokens, 0)
 	if syntax := yaml.Error(nil); errors.As(err, &syntax) && syntax.GetToken() != nil {
-		// Not the whole error: it quotes nearby lines, which may hold a secret.
-		return nil, &Error{path, syntax.GetToken().Position.Line, fmt.Errorf("not valid YAML: %s", syntax.GetMessage())}
+		return nil, doc.explain(syntax)
 	} else if err != nil {
 		return nil, &Error{File: path, Err: fmt.Errorf("not valid YAML: %w", err)}
 	}
@@ -127,6 +127,26 @@ func parseDocument(path, text string) (*document, error) {
 		}
 	}
 	return doc, nil
+}
+
+var (
+	tabIndent = regexp.MustCompile(`^ *\t`)
+	unquoted  = regexp.MustCompile(`[:,\[-] *[*@]|\w\[bot\] *[,\]]`)
+)
+
+// explain keeps only the parser's message: its whole error quotes nearby
+// lines, which may hold a secret.
+func (d *document) explain(syntax yaml.Error) error {
+	lines := d.lines()
+	line := min(max(syntax.GetToken().Position.Line, 1), len(lines))
+	cause := syntax.GetMessage()
+	switch {
+	case tabIndent.MatchString(lines[line-1]):
+		cause = "indent with spaces, not tabs"
+	case unquoted.MatchString(lines[line-1]):
+		cause = "a value that starts with * or @, or holds brackets, needs quotes"
+	}
+	return &Error{d.path, line, fmt.Errorf("not valid YAML: %s", cause)}
 }
 
 // tooDeep finds nesting past the limit before the parser spends quadratic

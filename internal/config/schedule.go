@@ -138,19 +138,12 @@ func offset(t time.Time) time.Duration {
 
 // firstReached is the first moment at which the zone's clock shows wall or later.
 func firstReached(wall time.Time, zone *time.Location) time.Time {
-	// Starting a day early, try each offset for as long as it is in force.
-	for from := wall.Add(-day).In(zone); ; {
-		_, until := from.ZoneBounds()
-		at := wall.Add(-offset(from))
-		if at.Before(from) {
-			return from
-		}
-		if until.IsZero() || at.Before(until) {
+	before, after := offset(wall.Add(-day).In(zone)), offset(wall.Add(day).In(zone))
+	for _, at := range []time.Time{wall.Add(-before), wall.Add(-after)} {
+		if wallClock(at.In(zone)).Equal(wall) {
 			return at
 		}
-		if !until.After(from) { // past its table, package time may end a zone a day early
-			until = from.Add(day)
-		}
-		from = until
 	}
+	jump, _ := wall.Add(-before).In(zone).ZoneBounds()
+	return jump
 }
