@@ -1,0 +1,142 @@
+package score
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"argh-intake/internal/card"
+)
+
+// Trait is something that a maintainer can favour: "place:" and a place's id,
+// "concept:" and a name from the lexicon, or "word:" and the stem of a word in the title.
+type Trait string
+
+// Taste is an adjustment over the base model. The zero value is none.
+// Its traits are names, so it outlives any one version of the weights.
+type Taste struct {
+	Relevance Preference `json:"relevance,omitzero"`
+	Places    Filing     `json:"places,omitzero"`
+}
+
+// Preference moves scores towards what the maintainer keeps.
+type Preference struct {
+	Seen    Seen              `json:"seen"`
+	Bias    float64           `json:"bias"`
+	Weights map[Trait]float64 `json:"weights"` // in log-odds
+}
+
+// Filing moves suggested places towards the maintainer's corrections.
+type Filing struct {
+	Seen    Seen                               `json:"seen"`
+	Weights map[Trait]map[card.PlaceID]float64 `json:"weights"`
+}
+
+// Seen says which lessons an adjustment was fitted to.
+type Seen struct {
+	Lessons int       `json:"lessons"`
+	From    time.Time `json:"from"`
+	Through time.Time `json:"through"`
+}
+
+// maxPreference bounds, in log-odds, how far a taste moves any score.
+const maxPreference = 6
+
+// With returns the base model adjusted by t, in place of any taste that m has.
+func (m *Model) With(t Taste) *Model {
+	adjusted := *m
+	adjusted.taste = t
+	return &adjusted
+}
+
+// trait is a Trait and how far an item has it.
+type trait struct {
+	name  Trait
+	value float64
+}
+
+var kPlace, kConc, kWord = 3.0, 1.0, .5
+
+// traits describes an item coarsely enough to learn from a few dozen decisions.
+func (m *Model) traits(r *reading) []trait {
+	values := map[Trait]float64{}
+	for c, at := range r.mentions {
+		values[Trait("concept:"+c.name)] += float64(at.emphasis()) * (2 - indicator(at.body))
+	}
+	var squares float64
+	names := slices.Sorted(maps.Keys(values))
+	for _, name := range names {
+		squares += values[name] * values[name]
+	}
+	traits := make([]trait, 0, len(names)+placeCount+len(r.title.words))
+	for _, name := range names {
+		traits = append(traits, trait{name, kConc * values[name] / math.Sqrt(squares)})
+	}
+	for i, chance := range m.basePlaceMargins(r.vector).chances() {
+		traits = append(traits, trait{Trait("place:" + card.BuiltIn.Places[i].ID), kPlace * float64(chance)})
+	}
+	for i, w := range r.title.words {
+		if !w.name && !isFiller(w.stem) && !slices.ContainsFunc(r.title.words[:i], func(earlier word) bool { return earlier.stem == w.stem }) {
+			traits = append(traits, trait{Trait("word:" + string(withoutEndings([]byte(strings.ToLower(r.title.quote(i, i+1)))))), kWord})
+		}
+	}
+	return traits
+}
+
+func (p Preference) effect(traits []trait) float64 {
+	sum := p.Bias
+	for _, t := range traits {
+		sum += p.Weights[t.name] * t.value
+	}
+	return max(-maxPreference, min(sum, maxPreference))
+}
+
+func (f Filing) adjust(margins perPlace, traits []trait) perPlace {
+	for _, t := range traits {
+		if weights := f.Weights[t.name]; weights != nil {
+			for i, place := range card.BuiltIn.Places {
+				margins[i] += float32(weights[place.ID] * t.value)
+			}
+		}
+	}
+	return margins
+}
+
+// preference is what the taste adds to an item's log-odds.
+func (m *Model) preference(r *reading) float64 {
+	if len(m.taste.Relevance.Weights) == 0 {
+		return 0
+	}
+	return m.taste.Relevance.effect(m.traits(r))
+}
+
+func (m *Model) placeMargins(r *reading) perPlace {
+	margins := m.basePlaceMargins(r.vector)
+	if len(m.taste.Places.Weights) == 0 {
+		return margins
+	}
+	return m.taste.Places.adjust(margins, m.traits(r))
+}
+
+// preferenceReason names the trait that pulls hardest the way the taste does.
+func (m *Model) preferenceReason(r *reading) card.Reason {
+	effect := m.preference(r)
+	if effect == 0 {
+		return card.Reason{}
+	}
+	pull := func(t trait) float64 { return m.taste.Relevance.Weights[t.name] * t.value * effect }
+	named := slices.DeleteFunc(m.traits(r), func(t trait) bool { return strings.HasPrefix(string(t.name), "word:") })
+	strongest := slices.MaxFunc(named, func(a, b trait) int { return cmp.Compare(pull(a), pull(b)) })
+	_, subject, _ := strings.Cut(string(strongest.name), ":")
+	if place, ok := card.BuiltIn.Place(card.PlaceID(subject)); ok {
+		subject = strings.ToLower(place.Label.En.Expert)
+	}
+	verb := "kept"
+	if effect < 0 {
+		verb = "rejected"
+	}
+	return card.Reason{Text: "like cards that you " + verb + " (" + subject + ")", Effect: effect}
+}
