@@ -53,7 +53,24 @@ func (w *Writer) writeExpert(ctx context.Context, job commission) (manuscript, e
 		brief: w.expert, card: job.card, attempt: job.attempt, status: job.facts.Evidence.Status, review: work.review,
 	}, expertInput{job.facts.Project, work.thread})
 	work.decline(unusable)
+	work.dropGroundless()
 	return work.manuscript, err
+}
+
+// dropGroundless drops the lesson and any advice when no claim is left for them to follow from.
+func (e *expertWork) dropGroundless() {
+	for _, s := range e.sections {
+		if len(s.quotations) > 0 {
+			return
+		}
+	}
+	for slot, s := range e.sections {
+		if s.passed != nil {
+			s = section{}
+			s.refuse(unsupported, bodyOf(slot, card.EnExpert), "", "no quotation supports any section")
+			e.sections[slot] = s
+		}
+	}
 }
 
 func (e *expertWork) review(reply expertReply) []string {

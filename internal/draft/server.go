@@ -102,7 +102,7 @@ func modelMessage(text string) message {
 func (s *server) request(messages []message, outputCap int) openai.ChatCompletionRequest {
 	request := openai.ChatCompletionRequest{Model: s.Name, Messages: slices.Clone(messages), ReasoningEffort: s.Effort}
 	if s.TokenField == maxTokens {
-		request.MaxTokens = outputCap
+		request.MaxTokens = outputCap //nolint:staticcheck // the only cap that Ollama and Mistral take
 	} else {
 		request.MaxCompletionTokens = outputCap
 	}

@@ -162,6 +162,19 @@ func TestARepairCannotSpoilWhatPassed(t *testing.T) {
 	b.write(allTexts, failedChecks, answered, answered)
 }
 
+func TestALessonNeedsNoQuotationButCannotStandAlone(t *testing.T) {
+	b := newBench(t)
+	edits := modeltest.Edits{"lesson.claims": modeltest.Null}
+	b.model.Always(modeltest.Edited(edits))
+	b.write(allTexts, answered, answered)
+
+	b.attempt++
+	for _, slot := range []string{"hero", "mechanism", "response"} {
+		edits[slot+".claims.quote"] = "words that nobody wrote"
+	}
+	b.write(0, answered, answered, failedChecks, failedChecks)
+}
+
 func TestALimitMustBeQuotedAndAttributed(t *testing.T) {
 	for rule, edits := range map[card.Rule]modeltest.Edits{
 		unsupported:  {"limit.quote": "everything else is broken too"},
