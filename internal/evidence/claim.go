@@ -26,8 +26,7 @@ const (
 	firm                // "fixes #12"
 )
 
-// reach is how many bytes before a reference may hold its verb, and how many
-// before the verb may qualify it.
+// reach is how many bytes before a reference may hold its verb.
 const reach = 80
 
 var (
@@ -35,18 +34,20 @@ var (
 	// verbPhrase ends where a reference begins. It captures the verb and the words in between.
 	verbPhrase = lazyRegexp(`(?i)(?:^|[^\w/.-]|\. )(clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|address(?:e[sd])?|supersede[sd]` +
 		`|dup(?:e|licates?)?|revert(?:s|ed|ing)?|re-?land(?:s|ed)?|re-?appl(?:y|ies|ied))` +
-		`((?:[\s:(—–-]+(?:by|in|of|to|for|from|via|with|as|is|at|the|this|part|favou?r|issues?|bug|prs?|pull request|changes?|commit|[0-9a-f]{7,40}` +
-		`|here|submitted|available|ready|already|shipped|merged|landed|upstream))*[\s:(—–-]*)$`)
+		`((?:[\s:(—–-]+(?:by|in|of|to|for|from|via|with|as|is|at|the|this|part|favou?r|issues?|bug|prs?|pull request|changes?|commit|[0-9a-f]{7,40}(?: \()?` +
+		`|here|submitted|available|ready|already|shipped|merged|landed|upstream))*[\s:—–-]*)$`)
 	closingKeyword = lazyRegexp(`^(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +$`)
 	duplicateMark  = lazyRegexp(`^dup\w* of:? +(?:issue |pr )?$`)
 	revertMark     = lazyRegexp(`^reverts?:? +(?:pr |pull request |commit [0-9a-f]+ (?:from |of |in |\()(?:pr )?)?$`)
 	listGap        = lazyRegexp(`^(?:[ ,&]|and\b)+$`)
 
-	clauseBreak = lazyRegexp(`(?s)^.*(?:[.!?;:,]\s|[()—–]|\s-\s|\b(?:and|but|so|which)\s)`)
+	clauseBreak = lazyRegexp(`(?s)^.*(?:[;:,]\s|[()—–]|\s-\s|\b(?:and|but|so|which)\s)`)
 	denial      = lazyRegexp(`(?:\b(?:not|never|cannot|without|neither|nor|no longer|doesnt|dont|wont|fail(?:s|ed)? to|rather than|instead of)|n['’]t)(?:\s+\S+){0,4}\s*$|\bno\s+$`)
 	hedge       = lazyRegexp(`\b(?:partial(?:ly)?|partly|may|maybe|might|could|possibl[ey]|probabl[ey]|potential(?:ly)?|perhaps|likely|if|whether|help(?:s|ed)?|towards?)(?:\s+\S+){0,3}\s*$`)
 	// selfSubject matches the openings after which a verb is about the item itself.
 	selfSubject = lazyRegexp(`^(?:\W|\b(?:this|it|i|we|s|m|am|is|was|a|an|as|one|issue|pr|pull request|change|commit|also|indeed|actually|exact|fully|clos(?:e|ed|ing)|mark(?:ed|ing))\b)*$`)
+	// otherSubject matches a sentence that has named something else, as in "#11, closed as a duplicate of #12".
+	otherSubject = lazyRegexp(`#\d|/(?:issues|pull)/\d|` + omitted)
 )
 
 // stems open the verbs of verbPhrase.
@@ -96,7 +97,10 @@ func tail(s string) string { return s[max(len(s)-reach, 0):] }
 // reference, and are never parsed.
 func claimsIn(source string, repo card.Repo) []claim {
 	for start := range references(source) {
-		if hasStem(source[:start]) {
+		if strings.HasSuffix(source[:start], `">`) || !hasStem(source[:start]) { // a link is found by its address
+			continue
+		}
+		if _, length := parseReference(source[start:], repo); length > 0 {
 			return claims(ownWords(source), repo)
 		}
 	}
@@ -158,7 +162,8 @@ func claimAt(text string, start, end int) (claim, bool) {
 		return claim{}, false
 	}
 	verb := start - len(window) + m[2]
-	phrase, opening := strings.ToLower(text[verb:start]), clauseBefore(text, verb)
+	phrase, sentence := strings.ToLower(text[verb:start]), sentenceBefore(text, verb)
+	opening := sentence[len(clauseBreak().FindString(sentence)):]
 	c := claim{kind: card.Hints, force: firm, quote: text[verb:end]}
 	switch {
 	case closingKeyword().MatchString(phrase):
@@ -173,25 +178,26 @@ func claimAt(text string, start, end int) (claim, bool) {
 		c.force = denied
 	case c.kind == card.Hints, hedge().MatchString(opening), strings.HasPrefix(text[end:], "?"),
 		strings.HasPrefix(strings.TrimLeft(text[end:], " ("), "partial"),
-		c.kind != card.Closes && !selfSubject().MatchString(opening):
+		c.kind == card.Reverts && !selfSubject().MatchString(sentence[strings.LastIndex(sentence, ":")+1:]),
+		c.kind == card.Duplicates && (!selfSubject().MatchString(opening) || otherSubject().MatchString(sentence)):
 		c.force = loose
 	}
 	return c, true
 }
 
-// clauseBefore is the start of the clause whose verb is at text[verb], in lower
-// case. A line break ends a clause only before a capital: commit messages wrap.
-func clauseBefore(text string, verb int) string {
-	before := tail(text[:verb])
+// sentenceBefore is the start of the sentence whose verb is at text[verb], in lower
+// case. A line break ends a sentence only before a capital: commit messages wrap.
+func sentenceBefore(text string, verb int) string {
+	before := text[max(verb-2*reach, 0):verb]
 	for i := len(before) - 1; i >= 0; i-- {
 		next := text[verb-len(before)+i+1]
-		if before[i] == '\n' && (next == '\n' || 'A' <= next && next <= 'Z') {
+		if before[i] == '\n' && (next == '\n' || 'A' <= next && next <= 'Z') ||
+			strings.IndexByte(".!?", before[i]) >= 0 && (next == ' ' || next == '\n') {
 			before = before[i+1:]
 			break
 		}
 	}
-	before = strings.ToLower(before)
-	return before[len(clauseBreak().FindString(before)):]
+	return strings.ToLower(before)
 }
 
 // quotation matches words between double quotes. The title that a revert quotes

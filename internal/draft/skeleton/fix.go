@@ -27,8 +27,8 @@ var (
 	unknownState = phrase{"{change} a été proposé ; nous ignorons ce qu’il est devenu.", "{pr} a été proposée ; son état n’est pas établi.",
 		"{change} was proposed; we do not know what became of it.", "{pr} was proposed; its state is not established."}
 	ordinals = []phrase{
-		kitchensOnly("le premier changement", "the first change"), kitchensOnly("le deuxième", "the second"),
-		kitchensOnly("le troisième", "the third"), kitchensOnly("le quatrième", "the fourth"), kitchensOnly("un autre", "another"),
+		kitchensOnly("un des changements", "one of the changes"), kitchensOnly("un deuxième", "a second"),
+		kitchensOnly("un troisième", "a third"), kitchensOnly("un autre", "another"),
 	}
 )
 
@@ -61,7 +61,7 @@ func (t teller) fix(i int) []phrase {
 	}
 	if f.Tests && (standing || f.Status == card.Proposed) {
 		told = append(told, phrase{"son auteur y joint des essais, que nous n’avons pas refaits.", "son auteur y a ajouté ou modifié des tests, qu’ARGH n’a pas exécutés.",
-			"its author includes rehearsals, which we have not repeated.", "its author added or changed tests, which ARGH did not run."})
+			"it comes with its author’s own trials, which we have not repeated.", "its author added or changed tests, which ARGH did not run."})
 	}
 	return told
 }
@@ -80,10 +80,10 @@ func (t teller) delivery(f card.Fix) phrase {
 	for i, s := range f.Shipped {
 		releases[i] = expertsOnly("{release} ({day})", "{release} ({day})").with("{day}", day(s.At)).with("{release}", release(s.Tag))
 	}
-	held := expertsOnly("elle figure dans {releases}.", "it is in {releases}.").with("{releases}", enumerate(releases...))
-	if len(f.Awaiting) == 0 {
-		return held
+	if f.Status == card.Released {
+		return expertsOnly("elle est publiée dans {releases}.", "it ships in {releases}.").with("{releases}", enumerate(releases...))
 	}
+	held := expertsOnly("elle figure dans {releases}.", "it is in {releases}.").with("{releases}", enumerate(releases...))
 
 	families := make([]phrase, len(f.Awaiting))
 	for i, awaited := range f.Awaiting {

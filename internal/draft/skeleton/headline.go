@@ -47,7 +47,7 @@ func (t teller) headline() string {
 	// "Update hangs" is an order in a pull request's title and a complaint in an issue's.
 	fromPull := len(t.sources) > 0 && t.sources[0].Pull || len(t.sources) == 0 && t.issues() == 0
 	order, isOrder := asOrder(title.text)
-	isOrder = isOrder && (fromPull || title.request || slices.Contains(requestVerbs, firstWord(order)))
+	isOrder = isOrder && (fromPull || title.request || slices.Contains(seldomNouns, firstWord(order)))
 	if !isOrder && !fromPull {
 		// An issue's title names the trouble; its fix's names the change that the verb is about.
 		if i := slices.IndexFunc(t.Fixes, func(f card.Fix) bool { return f.Status == t.Status }); i >= 0 {
@@ -56,13 +56,31 @@ func (t teller) headline() string {
 	}
 	switch {
 	case isOrder:
-		return shorten(project+" "+f.toVerb+" "+order, maxHeadline)
+		return fit(project + " " + f.toVerb + " " + order)
 	case t.Status == card.Reported && title.request:
 		f.toText = "issue requests:"
 	case t.Status == card.Closed && title.request:
 		f.toText = "closes a request:"
 	}
-	return shorten(project+" "+f.toText+" "+title.text, maxHeadline)
+	return fit(project + " " + f.toText + " " + title.text)
+}
+
+var (
+	// afterthought matches the last part of a title that can go without harm.
+	afterthought = lazyRegexp(`^(.{50,})(?: \(| [—–-] |; |, (?:causing|leading|which|so|but) | (?:and|so|to prevent|to avoid|instead of|despite|because|causing) )`)
+	// dangling matches the words that lead to something that was cut.
+	dangling = lazyRegexp(`(?i)(?:[ ,:]+(?:a|an|the|of|to|for|from|around|with|by|and|or|is|are|that|when|[+&/—–-]))+(…?)$`)
+)
+
+// fit ends a heading within maxHeadline, at the end of a clause if it can.
+func fit(heading string) string {
+	cut := shorten(heading, maxHeadline)
+	if cut != heading {
+		if m := afterthought().FindStringSubmatch(cut); m != nil && strings.Count(m[1], "(") == strings.Count(m[1], ")") {
+			cut = strings.TrimRight(m[1], ",")
+		}
+	}
+	return dangling().ReplaceAllString(cut, "$1")
 }
 
 // A title is upstream's, less what is addressed to maintainers and their tools.
@@ -105,10 +123,23 @@ func asOrder(title string) (string, bool) {
 	case word == "do" && strings.HasPrefix(rest, "not "):
 		return "no longer " + rest[len("not "):], true
 	}
+	if verb, ok := thirdPerson(word); ok && slices.Contains(seldomNouns, verb) {
+		return verb + " " + rest, true
+	}
 	for _, ending := range []struct{ drop, add string }{{}, {"ed", ""}, {"ed", "e"}, {"ing", ""}, {"ing", "e"}} {
 		stem, ok := strings.CutSuffix(word, ending.drop)
 		if verb := stem + ending.add; ok && (ending.drop == "" && verbs()[verb] || slices.Contains(inflected, verb)) {
 			return verb + " " + rest, true
+		}
+	}
+	return "", false
+}
+
+// thirdPerson finds "simplify" in "simplifies".
+func thirdPerson(word string) (string, bool) {
+	for _, ending := range []struct{ drop, add string }{{"s", ""}, {"es", ""}, {"ies", "y"}} {
+		if stem, ok := strings.CutSuffix(word, ending.drop); ok && verbs()[stem+ending.add] {
+			return stem + ending.add, true
 		}
 	}
 	return "", false

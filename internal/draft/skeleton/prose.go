@@ -73,14 +73,14 @@ func (b block) String() string {
 var (
 	markdown = sync.OnceValue(func() parser.Parser { return goldmark.DefaultParser() })
 
-	htmlComment = lazyRegexp(`(?s)<!--.*?(?:-->|$)`)
+	htmlComment = lazyRegexp(`(?s)<!--.*?-->`)
 	// Without these tags, what they wrap is read as Markdown.
 	htmlWrapper = lazyRegexp(`(?is)<summary>.*?</summary>|</?(?:details|p|div|br|img)\b[^<>]*>`)
 	// filler matches the lines that a form, a tool or git wrote.
 	filler = lazyRegexp(`(?i)^\W*(?:(?:no response|n/?a|none|todo|tbd|paste output here)\W*$|$` +
 		`|(?:[\w-]+-(?:by|id|revid|session|issue)|updated-dependencies|dependency-\w+|copybara\w+)[:=]` +
 		`|(?:generated|made|created) (?:with|by) \[|(?:close|fixe?|resolve)[sd]?:? +\S*\d\W*$` +
-		`|thank you for (?:opening|contributing|your contribution)|before submitting your)`)
+		`|thank you for (?:opening|contributing|your contribution)|before submitting your|a clear and concise description of|please (?:describe|provide|paste) (?:the|a|any|your) )`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"argh-intake/internal/card"
@@ -83,9 +84,22 @@ var (
 
 // written keeps the blocks that are sentences of the author's, and not the title again.
 func written(blocks []block, item card.Item) (kept []block) {
-	for _, b := range blocks {
-		switch {
-		case b.kind >= listing, strings.HasSuffix(b.text, item.Title) && len(b.text) < len(item.Title)+minExcerpt && item.Title != "":
+	title := readTitle(item.Title).text
+	isTitle := func(b block) bool {
+		return len(b.text) < len(item.Title)+minExcerpt && len(b.text) >= len(title) && strings.EqualFold(readTitle(b.text).text, title)
+	}
+	// Of a squashed list, the commit that gave its title to the pull request tells it best.
+	if i := slices.IndexFunc(blocks, isTitle); item.Pull && i > 0 && i+1 < len(blocks) && blocks[i+1].kind == paragraph {
+		blocks = blocks[i:]
+	}
+	for i, b := range blocks {
+		switch last := len(kept) - 1; {
+		case b.kind >= listing:
+			// A short message completes the sentence that announces it.
+			if last >= 0 && kept[last] == blocks[i-1] && strings.HasSuffix(kept[last].text, ":") && len(b.text) <= maxExcerpt/2 && !strings.Contains(b.text, "\n") {
+				kept[last].text += " “" + strings.Trim(printable(b.text), `"`) + "”"
+			}
+		case isTitle(b), strings.ContainsAny(b.text, "│─"):
 		case item.Pull && b.kind == bullet && (housekeeping().MatchString(b.text) || strings.Count(b.text, " ") < 2):
 		default:
 			kept = append(kept, b)
@@ -123,8 +137,8 @@ func isChange(sentence string) bool {
 	sentence = sentence[:min(len(sentence), maxLabel)]
 	word := firstWord(sentence)
 	_, order := asOrder(sentence)
-	return order || verbs()[strings.TrimSuffix(strings.ToLower(word), "s")] && len(word) > 3 ||
-		announcesChange().MatchString(sentence) || strings.HasSuffix(word, ":") && titlePrefix().MatchString(sentence)
+	_, described := thirdPerson(strings.ToLower(word))
+	return order || described || announcesChange().MatchString(sentence) || strings.HasSuffix(word, ":") && titlePrefix().MatchString(sentence)
 }
 
 // causeAmong finds a sentence that gives a reason and is not in the problem's excerpt already.
@@ -132,7 +146,7 @@ func causeAmong(blocks []block, problem string) string {
 	for _, b := range blocks {
 		for rest := b.text; rest != ""; {
 			n := sentenceLength(rest)
-			if sentence := strings.TrimSpace(rest[:n]); !strings.Contains(problem, sentence) && explains().MatchString(sentence) {
+			if sentence := strings.TrimSpace(rest[:n]); !strings.Contains(problem, sentence) && explains().MatchString(sentence) && !strings.HasSuffix(sentence, ":") {
 				return excerpt([]block{{paragraph, rest}})
 			}
 			rest = rest[n:]
@@ -166,13 +180,12 @@ func excerpt(blocks []block) string {
 		}
 		// A lead-in whose listing was dropped leads nowhere.
 		if strings.HasSuffix(b.text, ":") && (i+1 == len(blocks) || blocks[i+1].kind != bullet) {
-			b.text = strings.TrimSuffix(b.text, ":")
-			if len(b.text) < minExcerpt {
+			if b.text = strings.TrimSuffix(b.text, ":") + " […]"; len(b.text) < 2*minExcerpt {
 				continue
 			}
 		}
 		text.WriteString(b.text)
-		if last, _ := utf8.DecodeLastRuneInString(b.text); !strings.ContainsRune(".?!:;,…。：？！", last) {
+		if last, _ := utf8.DecodeLastRuneInString(b.text); unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(")`\"”", last) {
 			text.WriteByte('.')
 		}
 		text.WriteByte(' ')
@@ -192,5 +205,5 @@ func excerpt(blocks []block) string {
 	if end < min(len(all), maxExcerpt/4) {
 		return shorten(all, maxExcerpt)
 	}
-	return strings.TrimSpace(all[:end])
+	return strings.TrimRight(all[:end], " :")
 }

@@ -25,7 +25,7 @@ var headings = map[role]string{
 	overview: `summary, description, overview, tl dr, tldr, bug summary, issue summary, issue content, feature description, 概述, 描述, 摘要`,
 	problem: `problem, the problem, problem statement, problem description, issue, the issue, issue description, bug, the bug, bug description,
 		bug report, describe the bug, description of the bug, what happened, what happens, what s wrong, what s wrong or missing,
-		what issue are you seeing, actual, actual behavior, actual behaviour, actual result, current behavior, current behaviour,
+		what issue are you seeing, what claude actually did, actual, actual behavior, actual behaviour, actual result, current behavior, current behaviour,
 		observed, observed behavior, symptom, symptoms, why, why is this needed, motivation, motivation and context, background,
 		use case, is your feature request related to a problem, 问题, 问题描述, 实际行为, 现状`,
 	cause: `root cause, root causes, root cause analysis, cause, the cause, likely cause, possible cause, possible causes, probable cause,
@@ -44,7 +44,7 @@ var headings = map[role]string{
 		repro, what steps, logs, log, error, errors, error messages logs, evidence, screenshots, testing, tests, test plan, how to test,
 		how has this been tested, verification, validation, related, references, links, notes, additional, additional context,
 		additional information, anything else, alternatives, alternative solutions, describe alternatives, impact, priority, why this matters,
-		what works, what i tried, example, issue number, feature category, feature area, documentation type, documentation location,
+		type of behavior issue, what you asked claude to do, what works, what i tried, example, issue number, feature category, feature area, documentation type, documentation location,
 		section topic, current documentation, claude model, claude code version, last working version, is this a regression, terminal shell,
 		环境, 环境信息, 复现步骤, 期望行为, 预期行为`,
 	boilerplate: `checklist, preflight checklist, pre merge checklist, contribution checklist, checked other resources, checks, type of change,
@@ -65,17 +65,16 @@ const maxHeadingWords = 8
 
 // roleOf goes by the longest known opening of a heading.
 func roleOf(heading string) role {
-	words := wordsOf(heading)
-	r, known := opening(words)
-	if known == 1 && len(words) > 1 && (words[0] == "what" || words[0] == "how") {
-		return unknown
-	}
+	r, _ := opening(wordsOf(heading))
 	return r
 }
 
 // opening finds the longest known heading that words start with, and its length.
 func opening(words []string) (role, int) {
 	for n := min(len(words), maxHeadingWords); n > 0; n-- {
+		if n == 1 && len(words) > 1 && (words[0] == "what" || words[0] == "how") {
+			break // alone they head a change, but they open any question
+		}
 		if r, ok := roles()[strings.Join(words[:n], " ")]; ok {
 			return r, n
 		}

@@ -25,8 +25,8 @@ var steps = map[step]phrase{
 		"someone proposes going back to the old way", "{pr} proposes to revert the change"},
 	{card.Merged, ""}: {"la maison accepte {change}", "{pr} est fusionnée{into}",
 		"the house accepts {change}", "{pr} is merged{into}"},
-	{card.Released, ""}: {"une livraison emporte {change}", "{release} est publiée et contient {pr}",
-		"a delivery goes out with {change}", "{release} is published and contains {pr}"},
+	{card.Released, ""}: {"{change} part en livraison", "{release} est publiée et contient {pr}",
+		"{change} goes out in a delivery", "{release} is published and contains {pr}"},
 	{card.Reverted, ""}: {"la maison revient sur {change}", "{pr} annule le changement",
 		"the house takes back {change}", "{pr} reverts the change"},
 	{card.Withdrawn, ""}: {"une proposition est rangée sans avoir été acceptée", "{pr} est fermée sans fusion",
@@ -67,7 +67,7 @@ func (t teller) timeline() phrase {
 	lines := make([]phrase, len(t.Timeline))
 	var previous phrase // the day of the line before
 	for i, e := range t.Timeline {
-		when, today := byLanguage("À une date inconnue", "At an unknown date"), phrase{}
+		when, today := byLanguage("À une date inconnue", "On an unknown date"), phrase{}
 		if !e.At.IsZero() {
 			today = day(e.At)
 			when = byLanguage("Le {day}", "On {day}").with("{day}", today)
