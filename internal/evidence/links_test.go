@@ -79,6 +79,15 @@ func TestHintsDoNotCrowdOutAClosingKeyword(t *testing.T) {
 	}
 }
 
+func TestAVeryLongLineKeepsItsMeaning(t *testing.T) {
+	line := strings.Repeat("The lease is kept. ", 300) + "Fixes #1"
+	for opening, want := range map[string]int{"": 1, "- ": 1, "> ": 0, "    ": 0} {
+		if got := evidence.Links(card.Item{Ref: ref(2), Pull: true, Body: opening + line}, nil); len(got) != want {
+			t.Errorf("after %q: got %v", opening, got)
+		}
+	}
+}
+
 func FuzzLinks(f *testing.F) {
 	for _, c := range linkCases(f) {
 		f.Add(c.item.Title, c.item.Body, c.item.Pull)

@@ -30,7 +30,7 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 // its label is a reference, since "[#12](elsewhere)" does not mean our #12.
 func ownWords(source string) string {
 	var page bytes.Buffer
-	_ = markdown().Convert([]byte(source), &page) // only the writer can fail, and a buffer does not
+	_ = markdown().Convert(fold(source), &page) // only the writer can fail, and a buffer does not
 
 	var words strings.Builder
 	var address string
@@ -62,6 +62,31 @@ func ownWords(source string) string {
 			}
 		}
 	}
+}
+
+// maxLine bounds the parser's work, which can grow with the square of a line's length.
+const maxLine = 1 << 10
+
+// fold breaks very long lines, after a sentence if it can. The pieces keep the
+// line's indentation, and with it their meaning in Markdown.
+func fold(source string) []byte {
+	folded := make([]byte, 0, len(source))
+	for line := range strings.Lines(source) {
+		indent := line[:min(len(line)-len(strings.TrimLeft(line, " \t")), len("        "))]
+		for len(line) > maxLine {
+			end := strings.LastIndex(line[:maxLine], ". ")
+			if end < maxLine/2 {
+				end = strings.LastIndexByte(line[:maxLine], ' ')
+			}
+			if end < maxLine/2 {
+				end = maxLine
+			}
+			folded = append(append(append(folded, line[:end+1]...), '\n'), indent...)
+			line = line[end+1:]
+		}
+		folded = append(folded, line...)
+	}
+	return folded
 }
 
 func href(tag html.Token) string {

@@ -99,7 +99,7 @@ var (
 )
 
 func readTitle(upstream string) (t title) {
-	t.text = printable(upstream[:min(len(upstream), 10*maxHeadline)])
+	t.text = printable(clip(upstream, 10*maxHeadline))
 	if strings.ContainsAny(t.text, "#@/") {
 		t.text = printable(titleNoise().ReplaceAllString(t.text, " "))
 	}

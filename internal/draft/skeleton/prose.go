@@ -10,13 +10,13 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
 const (
 	maxBody    = 64 << 10 // bytes read of a body
+	maxLine    = 4 << 10  // bytes read of a line: parsing can take the square of its length
 	maxListing = 400      // bytes of code, log or quotation that are worth keeping
 	maxLabel   = 60       // bytes of a bold run that may stand for a heading
 )
@@ -71,7 +71,7 @@ func (b block) String() string {
 }
 
 var (
-	markdown = sync.OnceValue(func() parser.Parser { return goldmark.DefaultParser() })
+	markdown = sync.OnceValue(goldmark.DefaultParser)
 
 	htmlComment = lazyRegexp(`(?s)<!--.*?-->`)
 	// Without these tags, what they wrap is read as Markdown.
@@ -90,9 +90,12 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 // sections reads the first limit bytes of a body, and drops the sections that
 // are boilerplate or that nobody filled in.
 func sections(body string, limit int) []section {
-	body = strings.ToValidUTF8(body[:min(len(body), limit)], "")
+	body = clip(body, limit)
 	body = htmlWrapper().ReplaceAllString(htmlComment().ReplaceAllString(body, ""), "")
-	r := reader{source: []byte(unflatten(body)), all: []section{{}}}
+	r := reader{source: make([]byte, 0, len(body)+1), all: []section{{}}}
+	for line := range strings.SplitSeq(unflatten(body), "\n") {
+		r.source = append(append(r.source, clip(line, maxLine)...), '\n')
+	}
 	r.children(markdown().Parse(text.NewReader(r.source)), paragraph)
 
 	var kept []section
@@ -103,6 +106,8 @@ func sections(body string, limit int) []section {
 	}
 	return kept
 }
+
+func clip(s string, limit int) string { return strings.ToValidUTF8(s[:min(len(s), limit)], "") }
 
 // A reader gathers the sections of one parsed body.
 type reader struct {

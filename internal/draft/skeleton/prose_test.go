@@ -57,7 +57,7 @@ func TestStatements(t *testing.T) {
 		kind, title, _ := strings.Cut(c.name, ": ")
 		s := item(1, kind == "pull")
 		s.Title, s.Body = title, c.in
-		if diff := cmp.Diff(c.want, material(write(card.Marks{}, s))); diff != "" {
+		if diff := cmp.Diff(c.want, material(write(s))); diff != "" {
 			t.Errorf("%s: %s", c.name, diff)
 		}
 	}
@@ -69,7 +69,7 @@ func TestTheReportGivesTheProblemAndTheFixTheRest(t *testing.T) {
 	fix.Body = "A retry took a new key, so the server saw two calls.\n\nReuse the key of the first attempt."
 	want := "hero: The payment tool ran twice after a timeout.\n" +
 		"mechanism: A retry took a new key, so the server saw two calls.\nresponse: Reuse the key of the first attempt."
-	if diff := cmp.Diff(want, material(write(card.Marks{}, report, fix))); diff != "" {
+	if diff := cmp.Diff(want, material(write(report, fix))); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -83,7 +83,7 @@ func FuzzUpstreamText(f *testing.F) {
 		s := item(1, pull)
 		s.Title, s.Body = title, body
 		shown := skeleton.Prose(body)
-		for field, text := range write(card.Marks{}, s) {
+		for field, text := range write(s) {
 			if text.Value == "" || text.Origin == card.FromUpstream && (utf8.RuneCountInString(text.Value) > 400 || strings.Contains(text.Value, "\n")) {
 				t.Errorf("%s: %q", field, text.Value)
 			}

@@ -69,7 +69,11 @@ func stated(item card.Item) statement {
 	} else {
 		s.problem = cmp.Or(first(overview, problem), excerpt(free))
 	}
-	s.remedy = cmp.Or(first(remedy), excerpt(change), first(workaround))
+	s.remedy = cmp.Or(first(remedy), excerpt(change))
+	if meanwhile := byRole[workaround]; s.remedy == "" && len(meanwhile) > 0 {
+		meanwhile[0].text = "Workaround: " + meanwhile[0].text
+		s.remedy = excerpt(meanwhile)
+	}
 	s.cause = cmp.Or(first(cause), causeAmong(slices.Concat(byRole[problem], before), s.problem))
 	return s
 }
@@ -138,7 +142,12 @@ func isChange(sentence string) bool {
 	word := firstWord(sentence)
 	_, order := asOrder(sentence)
 	_, described := thirdPerson(strings.ToLower(word))
-	return order || described || announcesChange().MatchString(sentence) || strings.HasSuffix(word, ":") && titlePrefix().MatchString(sentence)
+	return order || described || announcesChange().MatchString(sentence) || isSubject(sentence)
+}
+
+// isSubject recognises the subject of a conventional commit, such as "fix(cli): wait".
+func isSubject(s string) bool {
+	return strings.HasSuffix(firstWord(s), ":") && unicode.IsLower(rune(s[0])) && titlePrefix().MatchString(s)
 }
 
 // causeAmong finds a sentence that gives a reason and is not in the problem's excerpt already.
@@ -183,6 +192,9 @@ func excerpt(blocks []block) string {
 			if b.text = strings.TrimSuffix(b.text, ":") + " […]"; len(b.text) < 2*minExcerpt {
 				continue
 			}
+		}
+		if b.kind == bullet && isSubject(b.text) {
+			b.text = upperFirst(readTitle(b.text).text)
 		}
 		text.WriteString(b.text)
 		if last, _ := utf8.DecodeLastRuneInString(b.text); unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune(")`\"”", last) {

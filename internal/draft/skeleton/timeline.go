@@ -15,11 +15,11 @@ type step struct {
 const ofPull = "pull"
 
 var steps = map[step]phrase{
-	{card.Reported, ""}: {"un récit parvient à la maison", "une issue est ouverte",
+	{card.Reported, ""}: {"un récit parvient à la maison", "une issue est créée",
 		"an account reaches the house", "an issue is opened"},
 	{card.Reported, string(card.Reopened)}: {"le récit, un temps classé, revient sur la table", "l’issue, un temps fermée, est rouverte",
 		"the account, once filed away, is back on the table", "the issue, closed for a time, is reopened"},
-	{card.Proposed, ""}: {"un changement est proposé à la maison", "{pr} est ouverte",
+	{card.Proposed, ""}: {"un changement est proposé à la maison", "{pr} est soumise",
 		"a change is proposed to the house", "{pr} is opened"},
 	{card.Proposed, evidence.OfRevert}: {"quelqu’un propose de revenir en arrière", "{pr} propose d’annuler le changement",
 		"someone proposes going back to the old way", "{pr} proposes to revert the change"},
@@ -52,9 +52,9 @@ var steps = map[step]phrase{
 }
 
 var (
-	anotherReport = phrase{"un autre récit parvient à la maison", "une autre issue est ouverte",
+	anotherReport = phrase{"un autre récit parvient à la maison", "une autre issue est créée",
 		"another account reaches the house", "another issue is opened"}
-	anotherProposal = phrase{"un autre changement est proposé", "{pr} est ouverte",
+	anotherProposal = phrase{"un autre changement est proposé", "{pr} est soumise",
 		"another change is proposed", "{pr} is opened"}
 	noStep = phrase{"Aucune étape n’est connue.", "Aucune étape n’est établie.", "No step is known.", "No step is established."}
 )

@@ -63,8 +63,8 @@ func cardOf(marks card.Marks, notice *card.Notice, sources ...card.Source) *card
 	return c
 }
 
-func write(marks card.Marks, sources ...card.Source) card.Texts {
-	return skeleton.Write(cardOf(marks, nil, sources...), sources)
+func write(sources ...card.Source) card.Texts {
+	return skeleton.Write(cardOf(card.Marks{}, nil, sources...), sources)
 }
 
 func text(texts card.Texts, slot card.SlotID, part card.Part, voice card.Voice) string {
@@ -166,7 +166,7 @@ func TestUpstreamNamesSmuggleNothing(t *testing.T) {
 	for _, name := range []string{
 		"https://evil.example/1.0", "www.evil-1.0", "evil.io", "v1.0-evil.example", "@evil", "@evil-1.0", "v1.0\nevil", "v1.0 is evil", "<evil>", "evil\u202e", "{evil}",
 	} {
-		texts := write(card.Marks{}, item(2, true, merged(name), release(card.Tag(name), true)))
+		texts := write(item(2, true, merged(name), release(card.Tag(name), true)))
 		for _, slot := range []card.SlotID{card.Timeline, card.Current} {
 			for _, f := range slot.Fields() {
 				if strings.Contains(texts[f].Value, "evil") {
@@ -178,7 +178,7 @@ func TestUpstreamNamesSmuggleNothing(t *testing.T) {
 }
 
 func TestNamesAreNeverPaths(t *testing.T) {
-	texts := write(card.Marks{}, item(2, true, merged("someone/patch-1"), release("@acme/config@1.2.0", true)))
+	texts := write(item(2, true, merged("someone/patch-1"), release("@acme/config@1.2.0", true)))
 	got := text(texts, card.Current, card.Body, card.EnExpert)
 	if want := "merged into a branch other than the default one. It ships in release config 1.2.0 ("; !strings.Contains(got, want) {
 		t.Errorf("%q lacks %q", got, want)
@@ -218,7 +218,7 @@ func TestHeadline(t *testing.T) {
 		{item(1, false), nil, ".", "[To write: the project, then a verb at the level of the evidence]"},
 	} {
 		c.lead.Title = c.title
-		if got := text(write(card.Marks{}, append([]card.Source{c.lead}, c.others...)...), card.Hero, card.Heading, card.EnExpert); got != c.want {
+		if got := text(write(append([]card.Source{c.lead}, c.others...)...), card.Hero, card.Heading, card.EnExpert); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.title, got, c.want)
 		}
 	}
