@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"reflect"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -119,8 +117,9 @@ func (f *savedFile) readValue(lists int) error {
 	}
 	line := func() int { return f.in.line - countLines(f.dec.UnreadBuffer()) - countLines(raw) }
 	var saved savedItem
-	if err := json.Unmarshal(raw, &saved, wireOptions); err != nil {
-		return f.fail(line(), explainMismatch(err))
+	if err := json.Unmarshal(raw, &saved, savedOptions); err != nil {
+		offset, cause := explainMismatch(err)
+		return f.fail(line()+countLines(raw[:min(offset, len(raw))]), cause)
 	}
 	if saved.Items != nil {
 		return f.readSearchPage(raw, line(), lists)
@@ -211,25 +210,6 @@ func (f *savedFile) fail(line int, cause error) error {
 		return errSavedStopped
 	}
 	return nil
-}
-
-// explainMismatch words a decoding error without Go's type names.
-func explainMismatch(err error) error {
-	var mismatch *json.SemanticError
-	if !errors.As(err, &mismatch) || mismatch.GoType == nil {
-		return err
-	}
-	if mismatch.JSONPointer == "" {
-		return errors.New("not an issue or pull request: expected a JSON object")
-	}
-	want := map[reflect.Kind]string{
-		reflect.Int: "a whole number", reflect.String: "a string", reflect.Bool: "true or false",
-		reflect.Slice: "a list", reflect.Struct: "an object",
-	}[mismatch.GoType.Kind()]
-	if mismatch.GoType == reflect.TypeFor[time.Time]() {
-		want = "a time such as 2026-01-31T12:00:00Z"
-	}
-	return fmt.Errorf("%.80q must be %s", mismatch.JSONPointer[1:], want)
 }
 
 // lineMeter counts the lines that pass through it, and refuses to read past a limit.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -12,6 +13,19 @@ import (
 
 	"argh-intake/internal/card"
 )
+
+// savedOptions also read the times of a file that went through a database or a
+// script, as long as they keep their zone.
+var savedOptions = json.JoinOptions(wireOptions, json.WithUnmarshalers(json.UnmarshalFunc(func(raw []byte, t *time.Time) (err error) {
+	text := strings.Replace(strings.Trim(string(raw), `"`), " ", "T", 1)
+	if text == "null" || text == "" {
+		return nil
+	}
+	if *t, err = time.Parse(time.RFC3339, text); err != nil {
+		*t, err = time.Parse("2006-01-02T15:04:05Z0700", text)
+	}
+	return err
+})))
 
 // savedItem is an object of a saved file: an issue or pull request as REST or
 // gh's --json spells it, or what GitHub answered instead.
@@ -30,7 +44,7 @@ type savedItem struct {
 	Merged   *bool            `json:"merged"`
 	Head     *struct{}        `json:"head"`
 
-	GH ghFields `json:",embed"`
+	ghFields
 
 	Items   *[]struct{} `json:"items"`   // a page of search results
 	Message string      `json:"message"` // an error
@@ -96,7 +110,7 @@ func (s *savedItem) item(fallback card.Repo) (card.Item, error) {
 	if s.Message != "" && s.Number == 0 {
 		return card.Item{}, fmt.Errorf("this is an error that GitHub answered, not its issues: %.200q", s.Message)
 	}
-	if repo, err := card.ParseRepo(s.GH.Repository.Name); err == nil {
+	if repo, err := card.ParseRepo(s.Repository.Name); err == nil {
 		fallback = repo
 	}
 	missing := s.toREST()
@@ -117,7 +131,7 @@ func (s *savedItem) item(fallback card.Repo) (card.Item, error) {
 // toREST fills the embedded wireItem from the other spellings, and returns
 // what none of them gave.
 func (s *savedItem) toREST() (missing card.Gaps) {
-	w, gh := &s.wireItem, &s.GH
+	w, gh := &s.wireItem, &s.ghFields
 	w.StateReason = cmp.Or(w.StateReason, gh.StateReason)
 	w.Association = cmp.Or(w.Association, gh.Association)
 	w.CreatedAt = cmp.Or(w.CreatedAt, gh.CreatedAt)
@@ -165,7 +179,7 @@ func (s *savedItem) toREST() (missing card.Gaps) {
 
 // readMerge settles whether the item is a pull request, and a merged one.
 func (s *savedItem) readMerge(item *card.Item) {
-	at := cmp.Or(s.MergedAt, s.GH.MergedAt)
+	at := cmp.Or(s.MergedAt, s.ghFields.MergedAt)
 	if s.PullRequest != nil {
 		at = cmp.Or(at, s.PullRequest.MergedAt)
 	}
@@ -175,7 +189,7 @@ func (s *savedItem) readMerge(item *card.Item) {
 		item.State = card.ItemClosed
 	}
 	item.Pull = item.Merged || at.ok || s.PullRequest != nil || s.Head != nil || s.hasPullURL(item.Ref) ||
-		s.GH.IsPullRequest || s.GH.IsDraft != nil || s.GH.BaseRefName != "" || s.GH.HeadRefName != ""
+		s.IsPullRequest || s.IsDraft != nil || s.BaseRefName != "" || s.HeadRefName != ""
 	// In capitals the state is GraphQL's, where CLOSED excludes MERGED.
 	known := item.Merged || at.ok || s.Merged != nil || s.State == "CLOSED" || item.State == card.ItemOpen
 	if item.Pull && !known {
@@ -185,4 +199,24 @@ func (s *savedItem) readMerge(item *card.Item) {
 
 func (s *savedItem) hasPullURL(ref card.Ref) bool {
 	return strings.Contains(cmp.Or(s.HTMLURL, s.URL), string(ref.Repo)+"/pull")
+}
+
+// explainMismatch words a decoding error without Go's type names, and says how
+// far into the object it lies.
+func explainMismatch(err error) (offset int, cause error) {
+	var mismatch *json.SemanticError
+	if !errors.As(err, &mismatch) || mismatch.GoType == nil {
+		return 0, err
+	}
+	if mismatch.JSONPointer == "" {
+		return 0, errors.New("not an issue or pull request: expected a JSON object")
+	}
+	want := map[reflect.Kind]string{
+		reflect.Int: "a whole number, with no quotes or point", reflect.String: "a string",
+		reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object",
+	}[mismatch.GoType.Kind()]
+	if errors.As(err, new(*time.ParseError)) {
+		want = "a time such as 2026-01-31T12:00:00Z"
+	}
+	return int(mismatch.ByteOffset), fmt.Errorf("%.80q must be %s", mismatch.JSONPointer[1:], want)
 }

@@ -78,13 +78,14 @@ func TestEverySavedFormGivesTheSameItems(t *testing.T) {
 		}
 	}
 	savings := map[string]func(string) string{
-		"plain":    strings.Clone,
-		"one line": strings.NewReplacer("\n ", "").Replace,
-		"CRLF":     strings.NewReplacer("\n", " \r\n").Replace,
-		"BOM":      func(s string) string { return "\ufeff" + s },
-		"UTF-16LE": utf16(unicode.LittleEndian),
-		"UTF-16BE": utf16(unicode.BigEndian),
-		"gzip":     gzipped,
+		"plain":     strings.Clone,
+		"one line":  strings.NewReplacer("\n ", "").Replace,
+		"CRLF":      strings.NewReplacer("\n", " \r\n").Replace,
+		"BOM":       func(s string) string { return "\ufeff" + s },
+		"UTF-16LE":  utf16(unicode.LittleEndian),
+		"UTF-16BE":  utf16(unicode.BigEndian),
+		"SQL times": strings.NewReplacer("T10:00:00Z", " 10:00:00+0000").Replace,
+		"gzip":      gzipped,
 	}
 	for form, layout := range forms {
 		for saving, save := range savings {
@@ -134,7 +135,7 @@ func TestSavedErrorsNameLineAndCause(t *testing.T) {
 		{`{"message":"Bad \u001b[31mcredentials","status":"401"}`, 0, `f.json:1: this is an error that GitHub answered, not its issues: "Bad \x1b[31mcredentials"`},
 		{"[OK]\n" + `{"message":"API rate limit exceeded"}`, 1, "f.json:2: this is an error that GitHub answered"},
 		{"[\n" + `{"number":1,"title":"t"},{"number":2,"title":"t"}]`, 0, "f.json:2: no URL says which repository this is from: pass --repo"},
-		{"[OK,\n{\n\"number\":\"7\"\n},\nOK]", 2, `f.json:2: "number" must be a whole number`},
+		{"[OK,\n{\n\"number\":\"7\"\n},\nOK]", 2, `f.json:3: "number" must be a whole number`},
 		{"OK\n" + `{"closedAt":"yesterday"}`, 1, `f.json:2: "closedAt" must be a time such as`},
 		{`{"labels":[{"name":3}]}`, 0, `f.json:1: "labels/0/name" must be a string`},
 		{`{"number":-4}`, 0, "-4 is not the number"},
