@@ -148,7 +148,7 @@ func build(docs ...*document) (*Config, error) {
 	}
 	// Repositories come last: they depend on github.url and on the filters.
 	for _, doc := range docs {
-		if list := doc.root.child(reposKey); list != nil {
+		if list := doc.repos(); list != nil {
 			if err := c.setRepos(list); err != nil {
 				return nil, err
 			}

@@ -112,6 +112,7 @@ func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 	for saving, text := range map[string]string{
 		"clean": everyKey, "CRLF": windows, "BOM": "\ufeff" + everyKey, "UTF-16": utf16,
 		"trailing blanks":   strings.ReplaceAll(everyKey, "\n", " \t\n") + "\n \n",
+		"no-break spaces":   strings.ReplaceAll(everyKey, " ", "\u00a0"),
 		"no final line end": strings.TrimSpace(everyKey),
 	} {
 		t.Run(saving, func(t *testing.T) {
@@ -309,7 +310,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		doc.withRepo("new/repo", "New")
-		if list := doc.root.child(reposKey); list != nil && list.children != nil {
+		if list := doc.repos(); list != nil && list.children != nil {
 			doc.withoutRepo(0)
 		}
 	})

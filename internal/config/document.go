@@ -57,9 +57,10 @@ type node struct {
 	start    *token.Token
 }
 
-func (n *node) child(key string) *node {
-	for _, child := range n.children {
-		if child.key == key {
+// repos is the value of that key, or nil if the document does not set it.
+func (d *document) repos() *node {
+	for _, child := range d.root.children {
+		if child.key == reposKey {
 			return child
 		}
 	}
@@ -99,7 +100,8 @@ func parseDocument(path, text string) (*document, error) {
 	if strings.Contains(text, "\r\n") {
 		doc.lineEnd = "\r\n"
 	}
-	doc.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	// No-break spaces come with text copied from a web page.
+	doc.text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text)
 	for i, line := range strings.Split(doc.text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, &Error{path, i + 1, errors.New("not UTF-8 text: save the file as UTF-8")}

@@ -67,7 +67,7 @@ func AddRepo(path, pasted, displayName string) (card.Repo, error) {
 		return "", err
 	}
 	if i := e.before.index(e.repo); i >= 0 {
-		return "", e.shared.root.child(reposKey).children[i].errorf("%s is already watched", e.before.Repos[i].Repo)
+		return "", e.shared.repos().children[i].errorf("%s is already watched", e.before.Repos[i].Repo)
 	}
 	return e.repo, e.save(e.shared.withRepo(e.repo, name), append(repoNames(e.before), e.repo))
 }
@@ -99,7 +99,7 @@ func startEdit(path, pasted string) (e edit, err error) {
 	if e.before, err = build(e.shared, e.local); err != nil {
 		return e, err
 	}
-	if list := e.local.root.child(reposKey); list != nil {
+	if list := e.local.repos(); list != nil {
 		return e, list.errorf("repos here overrides the list in %s, so nothing was changed: remove it, or pass --config %s", path, list.file)
 	}
 	if e.repo, err = e.before.ParseRepo(pasted); err != nil {

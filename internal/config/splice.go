@@ -43,11 +43,12 @@ func flowEntry(repo card.Repo, name string) string {
 
 // withRepo is the document's text with one more repository.
 func (d *document) withRepo(repo card.Repo, name string) string {
-	list, lines := d.root.child(reposKey), d.lines()
+	list, lines := d.repos(), d.lines()
+	inBraces := list != nil && d.root.start.Type == token.MappingStartType
 	switch {
 	case list == nil:
 		lines = append(lines, reposKey+":\n", blockEntry("  ", repo, name))
-	case list.kind == nullNode, list.kind == listNode && list.children == nil && d.root.start.Type != token.MappingStartType && emptyRepos.MatchString(lines[list.line-1]):
+	case list.kind == nullNode, list.children == nil && emptyRepos.MatchString(lines[list.line-1]) && !inBraces:
 		key := lines[list.line-1]
 		if empty := emptyRepos.FindString(key); empty != "" {
 			key = strings.Replace(key, empty, ":", 1)
@@ -64,7 +65,7 @@ func (d *document) withRepo(repo card.Repo, name string) string {
 
 // withoutRepo is the document's text less its i-th repository.
 func (d *document) withoutRepo(i int) string {
-	list, lines := d.root.child(reposKey), d.lines()
+	list, lines := d.repos(), d.lines()
 	if list.start.Type == token.SequenceStartType {
 		return d.flowList(list).without(i)
 	}

@@ -87,7 +87,7 @@ func discord(req *http.Request, d Digest) ([]byte, error) {
 	return json.Marshal(message)
 }
 
-func ntfy(req *http.Request, d Digest) ([]byte, error) {
+func ntfy(req *http.Request, d Digest) ([]byte, error) { //nolint:unparam // the signature of every format
 	req.Header.Set("Content-Type", "text/plain; charset=utf-8")
 	req.Header.Set("Title", d.headline())
 	if d.DeskURL != "" {
