@@ -242,6 +242,7 @@
       by: example-bao
       opened: 8d
       merged: 6d4h
+      release: v2.4.0
       files: [src/worktree/spawn.ts, src/worktree/spawn.test.ts]
       body: |
         Parallel subagents inherited `GIT_INDEX_FILE` from the parent, so separate worktrees shared one
@@ -713,6 +714,38 @@
         overwrites the credential file with an empty value, which logs out every agent on the host.
 
         Take a file lock, reread the credential under it, and never persist a failed refresh.
+
+    - issue: 95
+      title: Agent replies twice when the chat platform redelivers a webhook
+      by: example-lucia
+      labels: [bug]
+      opened: 4h
+      body: |
+        The gateway acknowledges an incoming message only after the agent's turn ends. A turn longer than
+        the platform's deadline causes a redelivery, and since event ids are not deduplicated a second
+        concurrent run starts in the same session. Both call tools and both are billed.
+
+    - issue: 83
+      title: Install script fails on Alpine with "bash not found"
+      by: example-otto
+      labels: [bug]
+      opened: 5d6h
+      closed: 3d
+      reason: completed
+      body: |
+        ```
+        $ sh install.sh
+        env: can't execute 'bash': No such file or directory
+        ```
+
+    - pull: 84
+      title: Make the install script POSIX sh
+      by: example-bao
+      opened: 4d20h
+      merged: 3d
+      release: v1.7.0
+      files: [install.sh]
+      body: "Fixes #83"
 
     - pull: 86
       title: Bump the base image from 3.21 to 3.22
