@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -21,51 +22,57 @@ func share(name string, hits, of int) Figure {
 	return Figure{name, float64(hits) / float64(max(of, 1)), fmt.Sprintf("%d of %d", hits, of)}
 }
 
-// Evaluate fits a model without the Dev labels, the picks or their dossiers, and
-// measures it. A figure whose data the dataset lacks is left out.
+// Evaluate fits a model without the Dev labels and measures it. A figure whose
+// data the dataset lacks is left out.
 func Evaluate(d Dataset) ([]Figure, error) {
-	train, err := d.examples(d.Train)
-	if err != nil {
+	train, trainErr := d.examples(d.Train)
+	dev, devErr := d.examples(d.Dev)
+	if err := cmp.Or(trainErr, devErr, checkSplit(train, dev), d.checkDuplicates()); err != nil {
 		return nil, err
 	}
-	dev, err := d.examples(d.Dev)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkApart(train, dev); err != nil {
-		return nil, err
-	}
-	t, err := newTrainer(train, slices.DeleteFunc(slices.Clone(d.Dossiers), func(dossier Dossier) bool {
-		return slices.ContainsFunc(d.Picks, func(p Pick) bool { return p.Dossier == dossier.Slug })
-	}))
-	if err != nil {
-		return nil, err
-	}
+	t := newTrainer(train, d.unlabelled())
 	m, heldOut := t.fit()
 	m.rarities = termRarities(d.byRef())
 	norms := d.norms()
-	scores := make([]float64, len(dev))
-	for i, e := range dev {
-		scores[i], _ = m.Rate(e.Item, norms[e.Ref.Repo])
-	}
 	var places placeTally
-	m.tallyPlaces(&places, dev)
-	onDossiers, err := dossierFigures(train, d.Dossiers)
-	if err != nil {
-		return nil, err
-	}
-	duplicates, err := m.duplicateFigures(d)
-	if err != nil {
-		return nil, err
+	for _, e := range dev {
+		r := m.read(e.Title, e.Body)
+		places.add(m.placeMargins(r), e.place)
+		r.release()
 	}
 	return slices.Concat(
-		relevanceFigures(dev, scores), m.pickFigures(d.Picks, scores), places.figures("place"), onDossiers, duplicates,
-		[]Figure{{Name: "average precision in train, across repositories", Value: averagePrecision(train, heldOut)}},
-		m.corpusFigures(d.Items, norms), m.replayFigures(dev),
+		relevanceFigures(dev, m.scores(dev, norms)),
+		pickFigures(d, train, dev, norms),
+		places.figures("place"),
+		t.dossierFigures(len(d.Dossiers)),
+		m.duplicateFigures(d),
+		m.corpusFigures(d.Items, norms),
+		[]Figure{{"average precision in train, across repositories", averagePrecision(train, heldOut), fmt.Sprintf("%d items", len(train))}},
+		m.replayFigures(dev),
 	), nil
 }
 
-func checkApart(train, dev []example) error {
+func (m *Model) scores(examples []example, norms map[card.Repo]Norm) []float64 {
+	scores := make([]float64, len(examples))
+	for i, e := range examples {
+		r := m.read(e.Title, e.Body)
+		scores[i] = m.value(r, e.Item, norms[e.Ref.Repo])
+		r.release()
+	}
+	return scores
+}
+
+func (d Dataset) checkDuplicates() error {
+	items := d.byRef()
+	for _, pair := range d.Duplicates {
+		if items[folded(pair.Ref)].Ref.Repo == "" || items[folded(pair.Of)].Ref.Repo == "" {
+			return fmt.Errorf("%s is marked a duplicate of %s, but the item files lack one of them", pair.Ref, pair.Of)
+		}
+	}
+	return nil
+}
+
+func checkSplit(train, dev []example) error {
 	if !slices.ContainsFunc(dev, func(e example) bool { return e.grade.relevant() }) {
 		return errors.New("the dev labels hold no relevant item to measure on")
 	}
@@ -74,7 +81,7 @@ func checkApart(train, dev []example) error {
 			return fmt.Errorf("%s is labelled in both train and dev", e.Ref)
 		}
 	}
-	return nil
+	return checkEnough(train)
 }
 
 func (d Dataset) norms() map[card.Repo]Norm {
@@ -139,16 +146,22 @@ func calibrationError(examples []example, scores []float64) (mean float64) {
 	return mean
 }
 
-func (m *Model) pickFigures(picks []Pick, devScores []float64) []Figure {
-	if len(picks) == 0 {
+// pickFigures ranks the picks among the dev items, by a model that has seen
+// neither their dossiers nor the written examples, which echo dossiers.
+func pickFigures(d Dataset, train, dev []example, norms map[card.Repo]Norm) []Figure {
+	if len(d.Picks) == 0 {
 		return nil
 	}
-	fifth := topFifth(devScores)
-	within := count(picks, func(p Pick) bool {
+	unrelated := slices.DeleteFunc(slices.Clone(d.Dossiers), func(dossier Dossier) bool {
+		return slices.ContainsFunc(d.Picks, func(p Pick) bool { return p.Dossier == dossier.Slug })
+	})
+	m, _ := newTrainer(train, dossierExamples(unrelated)).fit()
+	fifth := topFifth(m.scores(dev, norms))
+	within := count(d.Picks, func(p Pick) bool {
 		value, _ := m.Rate(card.Item{Title: p.Title, Body: p.Body}, Norm{})
 		return value >= fifth
 	})
-	return []Figure{share("editor's picks within the top fifth", within, len(picks))}
+	return []Figure{share("editor's picks within the top fifth", within, len(d.Picks))}
 }
 
 // placeTally counts how suggestions fare against the right places.
@@ -177,48 +190,29 @@ func (t placeTally) figures(name string) []Figure {
 	}
 }
 
-func (m *Model) tallyPlaces(places *placeTally, examples []example) {
-	for _, e := range examples {
-		r := m.read(e.Title, e.Body)
-		places.add(m.placeMargins(r), e.place)
-		r.release()
-	}
-}
-
-// dossierFigures places each fifth of the dossiers by a model fitted to the rest and to train.
-func dossierFigures(train []example, dossiers []Dossier) ([]Figure, error) {
+// dossierFigures places each fifth of the dossiers by a model fitted to the rest
+// and to the labels, but not to the written examples, which echo dossiers.
+func (t *trainer) dossierFigures(dossiers int) []Figure {
 	var places placeTally
-	for fold := range min(folds, len(dossiers)) {
-		var shown, hidden []Dossier
-		for i, d := range dossiers {
-			if i%folds == fold {
-				hidden = append(hidden, d)
-			} else {
-				shown = append(shown, d)
-			}
+	end := t.labelled + dossiers
+	for fold := range min(folds, dossiers) {
+		m := Model{placeWeights: t.fitPlaces(func(i int) bool { return i >= end || i >= t.labelled && (i-t.labelled)%folds == fold })}
+		for i := t.labelled + fold; i < end; i += folds {
+			places.add(m.basePlaceMargins(t.vectors[i]), t.examples[i].place)
 		}
-		t, err := newTrainer(train, shown)
-		if err != nil {
-			return nil, err
-		}
-		m := &Model{vocabulary: t.vocabulary, placeWeights: t.fitPlaces(func(int) bool { return false })}
-		m.tallyPlaces(&places, dossierExamples(hidden))
 	}
-	return places.figures("place of dossiers"), nil
+	return places.figures("place of dossiers")
 }
 
 // duplicateFigures searches each duplicate's repository. Reading drops references such as "#12".
-func (m *Model) duplicateFigures(d Dataset) ([]Figure, error) {
+func (m *Model) duplicateFigures(d Dataset) []Figure {
 	const shown = 5
 	if len(d.Duplicates) == 0 {
-		return nil, nil
+		return nil
 	}
 	items, indexes, found := d.byRef(), map[card.Repo]*Index{}, 0
 	for _, pair := range d.Duplicates {
 		ref, of := folded(pair.Ref), folded(pair.Of)
-		if items[ref].Ref.Repo == "" || items[of].Ref.Repo == "" {
-			return nil, fmt.Errorf("%s is marked a duplicate of %s, but the item files lack one of them", pair.Ref, pair.Of)
-		}
 		if indexes[of.Repo] == nil {
 			indexes[of.Repo] = m.indexOf(d.Items, of.Repo)
 		}
@@ -226,7 +220,7 @@ func (m *Model) duplicateFigures(d Dataset) ([]Figure, error) {
 		nearest = slices.DeleteFunc(nearest, func(n Neighbour) bool { return ref == card.Ref{Repo: of.Repo, Number: int(n.ID)} })
 		tally(&found, slices.ContainsFunc(nearest[:min(shown, len(nearest))], func(n Neighbour) bool { return int(n.ID) == of.Number }))
 	}
-	return []Figure{share("marked duplicate among the five most similar", found, len(d.Duplicates))}, nil
+	return []Figure{share("marked duplicate among the five most similar", found, len(d.Duplicates))}
 }
 
 // indexOf holds a repository's items under their numbers.

@@ -51,6 +51,11 @@ func (d Dataset) examples(labels []Label) (examples []example, err error) {
 	return examples, nil
 }
 
+// unlabelled is the dossiers, then the written examples.
+func (d Dataset) unlabelled() []example {
+	return append(dossierExamples(d.Dossiers), writtenExamples()...)
+}
+
 func dossierExamples(dossiers []Dossier) (examples []example) {
 	for _, d := range dossiers {
 		examples = append(examples, example{card.Item{Title: d.Title, Body: d.Summary}, WorthACard, d.Place})

@@ -14,13 +14,16 @@ type kind uint8
 
 const (
 	boundary kind = iota // what a harness must get right
+	subject              // a part of a harness, as often met in ordinary items
 	fault                // how it gives way
 	guard                // what a fix does about it
+	argument             // a sign that the author explains
+	chore                // upkeep of a project
 	noise                // what the editor passes over
 	product              // a name, which must not sway a score
 )
 
-var kindNames = []string{"boundary", "fault", "guard", "noise", "name"}
+var kindNames = []string{"boundary", "subject", "fault", "guard", "argument", "chore", "noise", "name"}
 
 // concept is one entry of lexicon.txt.
 type concept struct {

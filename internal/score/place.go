@@ -70,15 +70,11 @@ func suggestPlaces(margins perPlace) (sure card.PlaceID, likeliest []card.PlaceI
 
 // patterns gives up to three that the title names or the body dwells on.
 func (r *reading) patterns() []card.Pattern {
-	const inTitle, enough = 3, 1.5
+	const enough = 1.5
 	votes := map[card.Pattern]float32{}
 	for m, at := range r.mentions {
-		vote := at.emphasis()
-		if !at.body {
-			vote = inTitle
-		}
 		for i, pattern := range m.patterns {
-			votes[pattern] += vote / float32(1+2*i)
+			votes[pattern] += at.prominence() / float32(1+2*i)
 		}
 	}
 	maps.DeleteFunc(votes, func(_ card.Pattern, vote float32) bool { return vote < enough })

@@ -24,9 +24,9 @@ var readings = sync.Pool{New: func() any { return &reading{termAt: map[key]int{}
 func read(title, body string) *reading {
 	r := readings.Get().(*reading)
 	title, body = title[:min(len(title), maxTitleBytes)], body[:min(len(body), maxBodyBytes)]
-	r.title.reset(title, maxProseWords)
-	r.prose.reset(body, maxProseWords)
-	r.aside.reset(body, maxAsideWords)
+	r.title.reset(title, false, maxProseWords)
+	r.prose.reset(body, true, maxProseWords)
+	r.aside.reset(body, true, maxAsideWords)
 	r.tag = title[:tagLength(title)]
 	r.title.scan(0, len(r.tag))
 	r.title.sentence = 1
@@ -66,18 +66,11 @@ func (r *reading) tagWords() (n int) {
 
 // mentions yields the title's concepts, then the body's.
 func (r *reading) mentions(yield func(*concept, span) bool) {
-	for _, body := range [...]bool{false, true} {
-		for _, m := range r.passage(body).mentions {
-			if !yield(m.concept, span{int16(m.from), int16(m.to), body}) {
+	for _, p := range [...]*passage{&r.title, &r.prose} {
+		for _, m := range p.mentions {
+			if !yield(m.concept, p.span(m.from, m.to)) {
 				return
 			}
 		}
 	}
-}
-
-func (r *reading) passage(body bool) *passage {
-	if body {
-		return &r.prose
-	}
-	return &r.title
 }

@@ -40,18 +40,18 @@ func strongestFirst(a, b card.Reason) int { return cmp.Compare(math.Abs(b.Effect
 
 // credit shares the text's log-odds out among the words of the title and the prose.
 func (m *Model) credit(r *reading) (title, body []float64) {
-	emphasis := make(map[key]float32, len(r.features))
+	counts := make(map[key]float32, len(r.features))
 	for _, f := range r.features {
-		emphasis[f.key] += f.at.emphasis()
+		counts[f.key] += f.weight
 	}
 	rate := make(map[key]float32, len(r.vector))
 	for _, e := range r.vector {
 		c := m.columns[e.column]
-		rate[c.Key] = c.Weight * e.value / emphasis[c.Key]
+		rate[c.Key] = c.Weight * e.value / counts[c.Key]
 	}
 	title, body = make([]float64, len(r.title.words)), make([]float64, len(r.prose.words))
 	for _, f := range r.features {
-		words, half := title, float64(rate[f.key]*f.at.emphasis()/2)
+		words, half := title, float64(rate[f.key]*f.weight/2)
 		if f.at.body {
 			words = body
 		}

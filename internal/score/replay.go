@@ -60,13 +60,7 @@ func (r *replay) decideUpTo(decisions int) {
 
 // best sorts examples from the highest score down.
 func (r *replay) best(examples []example) (sorted []example) {
-	scores := make([]float64, len(examples))
-	for i, e := range examples {
-		reading := r.model.read(e.Title, e.Body)
-		scores[i] = r.model.value(reading, e.Item, Norm{})
-		reading.release()
-	}
-	for _, i := range rank(scores) {
+	for _, i := range rank(r.model.scores(examples, nil)) {
 		sorted = append(sorted, examples[i])
 	}
 	return sorted

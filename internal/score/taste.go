@@ -64,7 +64,7 @@ var kPlace, kConc, kWord = 3.0, 1.0, .5
 func (m *Model) traits(r *reading) []trait {
 	values := map[Trait]float64{}
 	for c, at := range r.mentions {
-		values[Trait("concept:"+c.name)] += float64(at.emphasis()) * (2 - indicator(at.body))
+		values[Trait("concept:"+c.name)] += float64(at.prominence())
 	}
 	var squares float64
 	names := slices.Sorted(maps.Keys(values))

@@ -13,7 +13,7 @@ import (
 // Cross-validation across repositories chose these.
 var (
 	relevancePenalty = 4.0
-	placePenalty     = 2.0
+	placePenalty     = 4.0
 	// What a dossier or a written example counts for, beside a labelled item.
 	unlabelledRelevance = 0.3
 	unlabelledPlace     = 1.0
@@ -26,14 +26,10 @@ const folds = 5
 // The same dataset gives the same bytes on the same kind of processor.
 func Train(d Dataset) (*Model, error) {
 	labelled, err := d.examples(slices.Concat(d.Train, d.Dev))
-	if err != nil {
+	if err := cmp.Or(err, checkEnough(labelled)); err != nil {
 		return nil, err
 	}
-	t, err := newTrainer(labelled, d.Dossiers)
-	if err != nil {
-		return nil, err
-	}
-	m, _ := t.fit()
+	m, _ := newTrainer(labelled, d.unlabelled()).fit()
 	m.rarities = termRarities(d.byRef())
 	m.version = digest(m.encode())
 	return m, nil
@@ -47,12 +43,16 @@ type trainer struct {
 	vectors  [][]entry
 }
 
-func newTrainer(labelled []example, dossiers []Dossier) (*trainer, error) {
+func checkEnough(labelled []example) error {
 	relevant := count(labelled, func(e example) bool { return e.grade.relevant() })
 	if relevant < folds || len(labelled)-relevant < folds {
-		return nil, errors.New("too few labels: training needs five relevant items and five others")
+		return errors.New("too few labels: training needs five relevant items and five others")
 	}
-	t := &trainer{examples: slices.Concat(labelled, dossierExamples(dossiers), writtenExamples()), labelled: len(labelled)}
+	return nil
+}
+
+func newTrainer(labelled, unlabelled []example) *trainer {
+	t := &trainer{examples: slices.Concat(labelled, unlabelled), labelled: len(labelled)}
 	t.vocabulary = chooseVocabulary(t.examples)
 	reader := Model{vocabulary: t.vocabulary}
 	for _, e := range t.examples {
@@ -60,7 +60,7 @@ func newTrainer(labelled []example, dossiers []Dossier) (*trainer, error) {
 		t.vectors = append(t.vectors, slices.Clone(r.vector))
 		r.release()
 	}
-	return t, nil
+	return t
 }
 
 // chooseVocabulary keeps the features that recur, and in more than one
@@ -212,7 +212,7 @@ func termRarities(items map[card.Ref]card.Item) map[key]uint8 {
 	rarities := map[key]uint8{}
 	for term, n := range counts {
 		if n >= fewestItems {
-			rarities[term] = uint8(math.Round(math.Log(float64(len(items))/float64(n)) / rarityStep))
+			rarities[term] = uint8(min(math.Round(math.Log(float64(len(items))/float64(n))/rarityStep), maxRarity))
 		}
 	}
 	return rarities

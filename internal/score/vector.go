@@ -16,11 +16,10 @@ type scales [blockCount]float32
 
 var (
 	relevanceScales = scales{
-		titleWords: .5, titlePairs: .2, titleLetters: .6, titleForm: .4, titleConcepts: .35, titleConjunctions: .25,
-		bodyWords: .3, bodyPairs: .5, bodyConcepts: .3, bodyConjunctions: .3,
-		allWords: .5, allConcepts: .3, placeVotes: .1, tallies: .15,
+		titleWords: .5, titlePairs: .15, titleLetters: .8, titleForm: .5, titleConcepts: .3, titleConjunctions: .18,
+		textWords: .72, textPairs: .62, textConcepts: .28, textConjunctions: .2, placeVotes: .1, tallies: .15,
 	}
-	placeScales = scales{titleWords: .5, titleConcepts: .5, allWords: 1, allConcepts: .5, placeVotes: .5}
+	placeScales = scales{titleWords: .4, titleConcepts: .35, textWords: 1, textConcepts: .55, placeVotes: .45}
 )
 
 // column is a feature that a model knows. Its fields are exported for encoding/binary.
@@ -61,7 +60,7 @@ func (v vocabulary) vectorise(r *reading) {
 			r.vector = append(r.vector, entry{column: c})
 			r.slots[c] = int32(len(r.vector))
 		}
-		r.vector[r.slots[c]-1].value += f.at.emphasis()
+		r.vector[r.slots[c]-1].value += f.weight
 	}
 	var squares [blockCount]float32
 	for i := range r.vector {

@@ -27,15 +27,18 @@ type passage struct {
 	text     string
 	words    []word
 	mentions []mention
+	body     bool // not the title
 	limit    int
 	sentence int32
 }
 
-func (p *passage) reset(text string, limit int) {
-	*p = passage{text: text, words: p.words[:0], mentions: p.mentions[:0], limit: limit}
+func (p *passage) reset(text string, body bool, limit int) {
+	*p = passage{text: text, words: p.words[:0], mentions: p.mentions[:0], body: body, limit: limit}
 }
 
 func (p *passage) full() bool { return len(p.words) >= p.limit }
+
+func (p *passage) span(from, to int) span { return span{int16(from), int16(to), p.body} }
 
 // quote is the text of the words from one index up to another, on one line.
 func (p *passage) quote(from, to int) string {
