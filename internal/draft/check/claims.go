@@ -113,6 +113,9 @@ func (r *review) reportClaim(level severity, c claim, excerpt string) {
 // weigh judges a claim that the card's status does not bear out. It may still
 // be true of one item of the card, or of the card's past.
 func (r *review) weigh(c claim, s sentence) (level severity, breach bool) {
+	if r.field.Slot == card.Timeline && (c.rule == Understated || r.passedThrough(c.holds)) {
+		return 0, false // a timeline tells each step as it was then
+	}
 	switch c.list {
 	case "open":
 		return c.level, !slices.ContainsFunc(r.Sources, func(s card.Source) bool { return !s.Pull && s.State == card.ItemOpen })
@@ -126,9 +129,6 @@ func (r *review) weigh(c claim, s sentence) (level severity, breach bool) {
 		if r.Evidence.Status == card.Reverted && r.tellsRevert() && (c.list == "merged" || c.list != "fixed" && r.everShipped()) {
 			return 0, false
 		}
-	}
-	if r.field.Slot == card.Timeline && (c.rule == Understated || r.passedThrough(c.holds)) {
-		return 0, false // a timeline tells each step as it was then
 	}
 	level = c.level
 	for _, fix := range r.Evidence.Fixes {

@@ -1,13 +1,17 @@
 package check
 
-import "argh-intake/internal/card"
+import (
+	"slices"
+
+	"argh-intake/internal/card"
+)
 
 // asserted reports whether the site, in its own voice, states the matched words
 // as a fact about this incident.
 func (r *review) asserted(s sentence, m span, c claim) bool {
 	clause := r.clauseAround(s, m)
 	switch {
-	case s[len(s)-1].text == "?", r.literal(s, m), r.supposed(s, m, clause), r.general(s, m, clause):
+	case s[len(s)-1].text == "?", r.literal(s, m), r.aboutThings(s, m), r.supposed(s, m, clause), r.general(s, m, clause):
 		return false
 	case r.attributed(s, m, clause), quoted(s, m.start):
 		return false
@@ -38,16 +42,30 @@ func (l *lexicon) clauseAround(s sentence, m span) span {
 }
 
 // literal reports whether the verb has its everyday sense: a lock is released,
-// settings are merged. "The fix for the lock was released" holds such words whole.
+// settings are merged. In "the fix for the lock was released", the lock is only the topic.
 func (l *lexicon) literal(s sentence, m span) bool {
 	for other := range l.lists["literal"].in(s) {
 		overlaps := other.start < m.end && m.start < other.end
-		inside := m.start < other.start && other.end <= m.end
-		if overlaps && !inside {
+		topic := m.start < other.start && other.end <= m.end && l.lists["qualified"].endAt(s, m.start) > 0
+		if overlaps && !topic {
 			return true
 		}
 	}
 	return false
+}
+
+// aboutThings reports whether the subject is a pronoun with only things to stand
+// for: "The plate waits. It is delivered cold."
+func (r *review) aboutThings(s sentence, m span) bool {
+	subject := m.start
+	for s[subject].in(r.sets["aux"]) {
+		subject--
+	}
+	if !s[subject].in(r.sets["pronoun"]) {
+		return false
+	}
+	before := slices.Concat(r.earlier, s[:subject])
+	return before.has(r.sets["thing"]) && !before.has(r.sets["new"]) && !before.has(r.sets["fault"])
 }
 
 // nearby is how many words back a negation or a modal verb reaches when
@@ -62,8 +80,12 @@ func (l *lexicon) negated(s sentence, m, clause span) bool {
 			continue
 		}
 		between := s[i+1 : m.start]
-		if len(between) == 0 || !relative && (len(between) <= nearby || !s[i].in(l.sets["without"])) ||
-			relative && len(between) <= nearby && !s[m.start].in(l.sets["finite"]) {
+		switch {
+		case between.has(l.sets["that"]): // "does not show that"
+			return true
+		case len(between) <= nearby && (!relative || !s[m.start].in(l.sets["finite"])):
+			return true
+		case !relative && !s[i].in(l.sets["without"]):
 			return true
 		}
 	}

@@ -29,7 +29,7 @@ func (r *review) checkKitchen(sentences []sentence) {
 			} else if end := r.jargonAt(s, i); end > 0 {
 				r.report(blocking, Jargon, s[i:end].String(), "%s", kitchenAdvice[Jargon])
 				i = end - 1
-			} else if properNoun(s, i) && !w.in(shared().sets["capitalised"]) && monthOf(w) == 0 {
+			} else if properNoun(s, i) && !w.in(shared().sets["capitalised"]) && !w.in(r.sets["common"]) && monthOf(w) == 0 {
 				r.reportProperNoun(w)
 			} else if w.in(r.sets["borderline"]) {
 				doubts, distinct[strings.TrimSuffix(w.lower, "s")] = append(doubts, w.text), true

@@ -155,12 +155,12 @@ type span struct{ start, end int }
 
 // endAt returns where the longest of the phrases that open at s[i] ends, or 0.
 func (list phrases) endAt(s sentence, i int) (end int) {
-	w := s.at(i)
-	for _, key := range [...]string{w.lower, string(w.kind)} {
+	if i < 0 || i >= len(s) {
+		return 0
+	}
+	for _, key := range [...]string{s[i].lower, string(s[i].kind)} {
 		for _, rest := range list[key] {
-			if i < len(s) {
-				end = max(end, rest.match(s, i+1))
-			}
+			end = max(end, rest.match(s, i+1))
 		}
 	}
 	return end

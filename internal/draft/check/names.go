@@ -86,7 +86,7 @@ func (l *lexicon) usedAsName(s sentence, i int) bool {
 	case l == french():
 		return true // a common noun would have an article, and an imperative its object
 	}
-	return next.in(l.sets["after_a_name"]) || strings.HasSuffix(next.lower, "s") || strings.HasSuffix(next.lower, "ed")
+	return next.in(english().sets["after_a_name"]) || strings.HasSuffix(next.lower, "s") || strings.HasSuffix(next.lower, "ed")
 }
 
 // Reveals returns the product names and identifiers in a text of either

@@ -45,6 +45,7 @@ type review struct {
 	*lexicon
 	texts    card.Texts
 	field    card.Field
+	earlier  sentence // the sentence before the one being read
 	findings []card.Finding
 }
 
@@ -64,6 +65,7 @@ func (r *review) run(text card.Text) {
 		r.checkLogins(s)
 		r.checkClaims(s)
 		r.checkFigures(s)
+		r.earlier = s
 	}
 	if r.field.Voice.Kitchen() {
 		r.checkKitchen(sentences)
