@@ -2,6 +2,7 @@ package card
 
 import (
 	"cmp"
+	"maps"
 	"time"
 )
 
@@ -148,4 +149,15 @@ func (c *Card) Wake(now time.Time) {
 // MergeInto retires the card in favour of another, which takes its items.
 func (c *Card) MergeInto(other ID) {
 	c.State, c.MergedInto, c.SnoozedUntil, c.Items = StateMerged, other, time.Time{}, nil
+}
+
+// TakeDraft replaces the model's texts with a new draft's. A person's stay.
+func (c *Card) TakeDraft(texts Texts, draft Draft) {
+	maps.DeleteFunc(c.Texts, func(_ Field, t Text) bool { return t.Origin == FromModel })
+	for field, text := range texts {
+		if c.Texts[field].Origin != FromPerson {
+			c.Texts[field] = text
+		}
+	}
+	c.Draft = &draft
 }

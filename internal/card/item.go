@@ -66,6 +66,7 @@ const (
 	NoComments
 	NoReactions
 	NoMergeState // a closed pull request that may or may not be merged
+	NotLive      // GitHub has not shown the item since the file was saved
 )
 
 // Has reports whether the set holds gap.

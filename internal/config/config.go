@@ -43,7 +43,8 @@ type Config struct {
 type GitHub struct {
 	URL            string
 	Concurrency    int
-	DetailRequests int // in one run
+	DetailRequests int           // in one run
+	Timeout        time.Duration // of one request
 	Token          Secret
 }
 
@@ -98,7 +99,7 @@ func Default(dir string) *Config {
 		Lookback:  2 * day,
 		Retention: 90 * day,
 		Listen:    "127.0.0.1:8080",
-		GitHub:    GitHub{URL: "https://api.github.com", Concurrency: 1, DetailRequests: 200, Token: secretFrom(tokenVariable)},
+		GitHub:    GitHub{URL: "https://api.github.com", Concurrency: 1, DetailRequests: 200, Timeout: 15 * time.Second, Token: secretFrom(tokenVariable)},
 		Score:     Score{Threshold: defaultThreshold},
 		Model: Model{
 			URL: "https://api.openai.com/v1", DailyCards: 25, DailyTokens: 500_000,

@@ -38,6 +38,7 @@ func (c *Config) settings(dir string) settings {
 		"model.daily_cards":      scalar(&c.Model.DailyCards, wholeNumber(0, 1_000_000)),
 		"model.daily_tokens":     scalar(&c.Model.DailyTokens, wholeNumber(0, 2_000_000_000)),
 		"model.concurrency":      scalar(&c.Model.Concurrency, wholeNumber(1, 32)),
+		"github.timeout":         scalar(&c.GitHub.Timeout, durationFrom(time.Millisecond)),
 		"model.timeout":          scalar(&c.Model.Timeout, durationFrom(time.Millisecond)),
 		"model.briefs":           scalar(&c.Model.Briefs, path),
 		"model.token_field":      scalar(&c.Model.TokenField, optional(oneOf("max_completion_tokens", "max_tokens"))),

@@ -1,0 +1,142 @@
+package assemble
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/score"
+	"argh-intake/queue"
+)
+
+const (
+	// memory is how many decided cards the ranking learns from.
+	memory = 2000
+	// secondChance is how far back items are rated again when the ranking changes.
+	secondChance = 3 * 24 * time.Hour
+	rerateBatch  = 100
+)
+
+// Learn retrains the ranking on any new decisions and returns the scorer to
+// use. If the ranking or its rules have changed, recent items are rated again.
+func (a *Assembler) Learn(ctx context.Context, w queue.Writer) (*Scorer, error) {
+	learned, err := a.retrain(ctx, w)
+	if err != nil {
+		return nil, fmt.Errorf("learn from decisions: %w", err)
+	}
+	s, err := a.Scorer(learned.Taste)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := json.Marshal(struct {
+		Weights   string
+		Taste     score.Taste
+		Threshold float64
+		Repos     string
+	}{s.model.Version(), learned.Taste, a.Config.Score.Threshold, fmt.Sprint(a.Config.Repos)}, queue.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	digest := fmt.Sprintf("%.8x", sha256.Sum256(rules))
+	if before, err := queue.RatedUnder.Get(w.Read(ctx)); err != nil || before == digest {
+		return s, err
+	}
+	if err := s.rerate(ctx, w); err != nil {
+		return nil, fmt.Errorf("rate items again: %w", err)
+	}
+	return s, w.Write(ctx, func(tx queue.Tx) error { return queue.RatedUnder.Set(tx, digest) })
+}
+
+func (a *Assembler) retrain(ctx context.Context, w queue.Writer) (queue.Learning, error) {
+	v := w.Read(ctx)
+	learned, err := queue.Learned.Get(v)
+	if err != nil {
+		return learned, err
+	}
+	last, err := v.LastDecision()
+	if err != nil || last == learned.Through {
+		return learned, err
+	}
+	model, err := a.weights()
+	if err != nil {
+		return learned, err
+	}
+	lessons, err := readLessons(v)
+	if err != nil {
+		return learned, err
+	}
+	learned.Through = last
+	if taste, adopted := model.Learn(learned.Taste, lessons); adopted {
+		learned.Taste, learned.AdoptedAt = taste, v.Now
+	}
+	return learned, w.Write(ctx, func(tx queue.Tx) error { return queue.Learned.Set(tx, learned) })
+}
+
+func readLessons(v queue.View) (lessons []score.Lesson, _ error) {
+	opinions, err := v.Opinions(memory)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]card.ItemID, len(opinions))
+	for i, o := range opinions {
+		ids[i] = o.Lead
+	}
+	leads := map[card.ItemID]score.Lesson{}
+	err = eachRecord(v, ids, func(r queue.Record, repo queue.Repo) { leads[r.ID] = score.Lesson{Item: r.Item, Norm: repo.Norm} })
+	for _, o := range opinions {
+		if lesson, ok := leads[o.Lead]; ok && (o.Verdict != queue.NoVerdict || o.Place != "") {
+			lesson.Judged, lesson.Wanted, lesson.Place, lesson.At = o.Verdict != queue.NoVerdict, o.Verdict == queue.Wanted, o.Place, o.At
+			lessons = append(lessons, lesson)
+		}
+	}
+	return lessons, err
+}
+
+func (s *Scorer) rerate(ctx context.Context, w queue.Writer) error {
+	v := w.Read(ctx)
+	ids, err := v.WorthRerating(v.Now.Add(-secondChance))
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(ids, rerateBatch) {
+		var changed []queue.Record
+		err := eachRecord(v, batch, func(r queue.Record, repo queue.Repo) {
+			before := r.Rating
+			if r.Rating = s.rate(r.Item, repo); r.Score != before.Score || r.Qualifies != before.Qualifies || r.Card != 0 {
+				changed = append(changed, r)
+			}
+		})
+		if err == nil && len(changed) > 0 {
+			err = w.Write(ctx, func(tx queue.Tx) error { return tx.Rerate(changed) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachRecord visits items with their repositories, a batch in memory at a time.
+func eachRecord(v queue.View, ids []card.ItemID, visit func(queue.Record, queue.Repo)) error {
+	repos := map[queue.RepoID]queue.Repo{}
+	for batch := range slices.Chunk(ids, rerateBatch) {
+		records, err := v.Items(batch)
+		if err != nil {
+			return err
+		}
+		for _, r := range records {
+			if _, ok := repos[r.RepoID]; !ok {
+				if repos[r.RepoID], err = v.Repo(r.Ref.Repo); err != nil {
+					return err
+				}
+			}
+			visit(r, repos[r.RepoID])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/internal/poll"
+	"argh-intake/queue"
+)
+
+// importBatch is a page's worth, which keeps each transaction as short as a poll's.
+const importBatch = 100
+
+// Import stores saved items and makes their cards. A bad item is a failure in
+// the report, and costs no other.
+func Import(ctx context.Context, db *queue.DB, cards *assemble.Assembler, saved iter.Seq2[card.Item, error], progress Progress) (report queue.Report, _ error) {
+	scorer, err := cards.LearnedScorer(db.Read(ctx))
+	if err != nil {
+		return report, err
+	}
+	before, err := db.Read(ctx).LastCard()
+	if err != nil {
+		return report, err
+	}
+	w := db.Bulk()
+	for items, err := range batches(saved) {
+		if err == nil {
+			err = refusePrivate(db.Read(ctx), items[0].Ref.Repo)
+		}
+		if err != nil {
+			report.Add(queue.Report{Failures: []string{err.Error()}})
+			continue
+		}
+		batch, err := scorer.Saved(db.Read(ctx), items[0].Ref.Repo, items)
+		if err == nil && batch.Len() > 0 {
+			err = w.Write(ctx, batch.Save)
+		}
+		if err != nil {
+			return report, err
+		}
+		report.Items += batch.Len()
+		progress("importing")
+	}
+	if err := scorer.SettleDue(ctx, w, func() { progress("making cards") }); err != nil {
+		return report, err
+	}
+	after, err := db.Read(ctx).LastCard()
+	report.Cards = int(after - before)
+	return report, err
+}
+
+func refusePrivate(v queue.View, name card.Repo) error {
+	// A repository that cannot be read here is as good as unknown: storing will say why.
+	if repo, _ := v.Repo(name); repo.Profile.Private() {
+		return fmt.Errorf("%s: %w, so its items are not imported", name, poll.ErrHidden)
+	}
+	return nil
+}
+
+// batches groups consecutive items of one repository, and passes errors on.
+func batches(saved iter.Seq2[card.Item, error]) iter.Seq2[[]card.Item, error] {
+	return func(yield func([]card.Item, error) bool) {
+		var batch []card.Item
+		for item, err := range saved {
+			if err != nil {
+				if !yield(nil, err) {
+					return
+				}
+				continue
+			}
+			if len(batch) == importBatch || len(batch) > 0 && !batch[0].Ref.Repo.Is(item.Ref.Repo) {
+				if !yield(batch, nil) {
+					return
+				}
+				batch = nil
+			}
+			batch = append(batch, item)
+		}
+		if len(batch) > 0 {
+			yield(batch, nil)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/queue"
+)
+
+const (
+	// lapseAfter is how long a new card waits for a person.
+	lapseAfter = 14 * 24 * time.Hour
+	tidyBatch  = 25
+)
+
+// wakeAndLapse returns snoozed cards to triage on time, and clears it of leftovers.
+func (r *run) wakeAndLapse(ctx context.Context) error {
+	v := r.lease.Read(ctx)
+	ids, err := v.Overdue(v.Now.Add(-lapseAfter))
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(ids, tidyBatch) {
+		err := r.lease.Write(ctx, func(tx queue.Tx) error {
+			cards, err := tx.Cards(batch)
+			for i := 0; i < len(cards) && err == nil; i++ {
+				// Asked again, since a person may have decided meanwhile.
+				switch c := cards[i]; {
+				case c.State == card.StateSnoozed && !c.SnoozedUntil.After(tx.Now):
+					c.Wake(tx.Now)
+				case c.State == card.StateNew && tx.Now.Sub(c.WaitingSince) >= lapseAfter:
+					c.State = card.StateLapsed
+				}
+				err = tx.SaveCard(cards[i])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) prune(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		err = r.lease.Write(ctx, func(tx queue.Tx) (err error) {
+			more, err = tx.Prune(tx.Now.Add(-r.cards.Config.Retention))
+			return err
+		})
+	}
+	return err
+}

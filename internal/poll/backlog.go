@@ -1,0 +1,76 @@
+package poll
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"argh-intake/internal/upstream"
+	"argh-intake/queue"
+)
+
+// arrears is a stretch of the backlog, with its repository.
+type arrears struct {
+	queue.Stretch
+	repo queue.Repo
+}
+
+func (p *Poller) backlog(ctx context.Context, repos []queue.Repo) (due []arrears, _ error) {
+	stretches, err := p.queue.Read(context.WithoutCancel(ctx)).Backlog()
+	for _, s := range stretches {
+		i := slices.IndexFunc(repos, func(r queue.Repo) bool { return r.ID == s.Repo })
+		if i >= 0 && repos[i].Profile.Public && p.failed(s.Repo) == nil {
+			due = append(due, arrears{s, repos[i]})
+		}
+	}
+	return due, err
+}
+
+// readBacklog reads older pages in rounds, one page of each stretch a round,
+// so that a long history does not hold up a short one.
+func (p *Poller) readBacklog(ctx context.Context, repos []queue.Repo) error {
+	due, err := p.backlog(ctx, repos)
+	if err != nil || len(due) == 0 {
+		return err
+	}
+	share, err := p.backlogShare(ctx)
+	if err != nil {
+		return err
+	}
+	p.github.Allow(share)
+	return p.pipeline(ctx, func(ctx context.Context, save saver) error {
+		for len(due) > 0 {
+			err := inParallel(ctx, p.scorer.Config.GitHub.Concurrency, due, func(ctx context.Context, a *arrears) error {
+				err := p.readOlder(ctx, a, save)
+				if err != nil {
+					a.Next = "" // for this run only
+				}
+				return p.note(a.repo, err)
+			})
+			if err != nil {
+				return err
+			}
+			due = slices.DeleteFunc(due, func(a arrears) bool { return a.Next == "" })
+		}
+		return nil
+	})
+}
+
+func (p *Poller) readOlder(ctx context.Context, a *arrears, save saver) (err error) {
+	if a.repo, err = p.public(ctx, a.repo); err != nil {
+		return err
+	}
+	page, listErr := p.github.List(ctx, a.repo.Profile, a.Next, "", a.Floor)
+	if errors.Is(listErr, upstream.ErrRefused) {
+		// The cursor is no longer honoured. Going down again from the top loses nothing.
+		page.Next = upstream.FirstPage(a.repo.Profile)
+	} else if listErr != nil {
+		return asked(ctx, listErr)
+	}
+	a.Next = page.Next
+	moved := a.Stretch
+	if err := save(a.repo, page, func(tx queue.Tx) error { return tx.SaveStretch(moved) }); err != nil {
+		return err
+	}
+	return asked(ctx, listErr)
+}

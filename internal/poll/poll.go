@@ -1,0 +1,129 @@
+// Package poll brings what GitHub shows into the queue: repositories' lists of
+// items, then the details and releases that the best cards rest on.
+//
+// Each page is stored in one transaction with the bookmark that follows it, so
+// a run stopped anywhere, by a quota or by a crash, is resumed by the next.
+package poll
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/internal/upstream"
+	"argh-intake/queue"
+)
+
+// Poller reads GitHub for one run or one command.
+type Poller struct {
+	// Progress, if set, is told of each page or card read.
+	Progress func()
+
+	scorer *assemble.Scorer
+	queue  queue.Writer
+	github *upstream.Client
+
+	releasesRead map[queue.RepoID]bool
+
+	mu       sync.Mutex
+	report   queue.Report
+	failures map[queue.RepoID]error
+}
+
+// New readies a poller that keeps to the limits left by earlier ones. Finish must follow.
+func New(ctx context.Context, scorer *assemble.Scorer, w queue.Writer, clock func() time.Time) (*Poller, error) {
+	quota, err := queue.GitHubQuota.Get(w.Read(ctx))
+	if err != nil {
+		return nil, err
+	}
+	p := &Poller{scorer: scorer, queue: w, failures: map[queue.RepoID]error{}, releasesRead: map[queue.RepoID]bool{}, Progress: func() {}}
+	settings := scorer.Config.GitHub
+	p.github, err = upstream.NewClient(upstream.Options{
+		URL: settings.URL, Token: settings.Token.Reveal(), Timeout: settings.Timeout, Clock: clock, Quota: quota,
+		// A wait is saved at once, to outlive a crash. If that fails, so will Finish, and say why.
+		OnLimit: func(card.Quota) { _ = p.saveQuota(ctx) },
+	})
+	return p, err
+}
+
+func (p *Poller) saveQuota(ctx context.Context) error {
+	return p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error { return queue.GitHubQuota.Set(tx, p.github.Quota()) })
+}
+
+// Finish saves the quota, and reports what was done, put off and failed.
+func (p *Poller) Finish(ctx context.Context) (queue.Report, error) {
+	usage := p.github.Usage()
+	p.report.Requests, p.report.Points = usage.Requests, usage.Points
+	slices.Sort(p.report.Failures)
+	return p.report, p.saveQuota(ctx)
+}
+
+// fault is a failure to read GitHub. It concerns one repository, whereas a
+// failure to use the queue ends the run.
+type fault struct{ error }
+
+func (f fault) Unwrap() error { return f.error }
+
+// asked marks an error as GitHub's. If time ran out, that is the cause.
+func asked(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fault{context.Cause(ctx)}
+	}
+	return fault{err}
+}
+
+// note files what went wrong with a repository, and returns only what must end the run.
+func (p *Poller) note(repo queue.Repo, err error) error {
+	if _, ok := errors.AsType[fault](err); !ok || errors.Is(err, context.Canceled) {
+		return err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	list, line := &p.report.Failures, fmt.Sprintf("%s: %v", repo.Name, err)
+	switch {
+	case errors.Is(err, upstream.ErrPutOff):
+		list, line = &p.report.PutOff, err.Error()
+	case errors.Is(err, upstream.ErrBadToken):
+		line = err.Error()
+		fallthrough
+	default:
+		p.failures[repo.ID] = err
+	}
+	if !slices.Contains(*list, line) {
+		*list = append(*list, line)
+	}
+	return nil
+}
+
+func (p *Poller) failed(repo queue.RepoID) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.failures[repo]
+}
+
+// store rates and saves items that were just fetched, with whatever else must
+// be saved in the same transaction.
+func (p *Poller) store(ctx context.Context, repo queue.Repo, items []card.Item, also func(queue.Tx) error) error {
+	ctx = context.WithoutCancel(ctx) // what was paid for is kept
+	batch, err := p.scorer.Fetched(p.queue.Read(ctx), repo.Name, items)
+	if err != nil || batch.Len() == 0 && also == nil {
+		return err
+	}
+	p.mu.Lock()
+	p.report.Items += batch.Len()
+	p.mu.Unlock()
+	return p.queue.Write(ctx, func(tx queue.Tx) error {
+		if err := batch.Save(tx); err != nil || also == nil {
+			return err
+		}
+		return also(tx)
+	})
+}

@@ -1,0 +1,179 @@
+package triage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"argh-intake/internal/card"
+)
+
+// MaxText bounds one text, in characters. The site's longest paragraph has 355.
+const MaxText = 5000
+
+// Edit is a change to a card. What is nil or absent stays as it is.
+type Edit struct {
+	// Texts become the person's. An empty one goes back to the skeleton.
+	Texts map[card.Field]string
+	// Base is what each of those texts was when the person began, as Editable gave it.
+	Base map[card.Field]string
+
+	Place      *card.PlaceID // empty for none
+	Patterns   *[]card.Pattern
+	Slug       *card.Slug // empty for the default
+	Enrich     *card.Slug // a dossier of the site; empty to stop
+	Family     *card.Family
+	Reproduced *bool
+	Announced  *bool
+	Overrule   []Objection
+}
+
+// Objection picks findings to overrule. An empty Rule or Field matches any.
+type Objection struct {
+	Rule  card.Rule
+	Field card.Field
+}
+
+// Editable is a text as it is offered for editing. Prompts and excerpts are
+// offered as nothing, so that they cannot become a person's by inattention.
+func Editable(t card.Text) string {
+	if !t.Whole() {
+		return ""
+	}
+	return t.Value
+}
+
+// Conflict refuses an edit to texts that someone else has changed since it began.
+type Conflict struct {
+	Theirs map[card.Field]card.Text
+}
+
+func (c *Conflict) Error() string {
+	var names []string
+	for field := range c.Theirs {
+		names = append(names, field.String())
+	}
+	slices.Sort(names)
+	return "changed since you began: " + strings.Join(names, ", ")
+}
+
+// Edit changes a card's texts and settings. On a published card, that makes a pending revision.
+func (t Triage) Edit(ctx context.Context, id card.ID, e Edit) (card.Decision, error) {
+	return t.decide(ctx, card.Edit, func(s *sitting) error {
+		f, err := s.open(Target{ID: id})
+		if err != nil {
+			return err
+		}
+		ed := editing{sitting: s, Card: f.Card}
+		// Marks come first, so that a text records the status it was written under.
+		for _, step := range []func(Edit) error{ed.marks, ed.texts, ed.filing, ed.slug, ed.refresh} {
+			if err := step(e); err != nil {
+				return err
+			}
+		}
+		if err := ed.overrule(e.Overrule, t.By); err != nil {
+			return err
+		}
+		s.note = strings.Join(ed.changed, ", ")
+		return nil
+	})
+}
+
+type editing struct {
+	*card.Card
+	sitting *sitting
+	changed []string
+}
+
+func (ed *editing) refresh(Edit) error { return ed.sitting.cards.Refresh(ed.sitting.View, ed.Card) }
+
+func set[T comparable](ed *editing, name string, field, value *T) {
+	if value != nil && *field != *value {
+		*field = *value
+		ed.changed = append(ed.changed, fmt.Sprintf("%s=%v", name, *value))
+	}
+}
+
+func (ed *editing) marks(e Edit) error {
+	set(ed, "reproduced", &ed.Marks.Reproduced, e.Reproduced)
+	set(ed, "announced", &ed.Marks.Announced, e.Announced)
+	set(ed, "family", &ed.Marks.Family, e.Family)
+	if len(ed.changed) == 0 {
+		return nil
+	}
+	return ed.refresh(e)
+}
+
+func (ed *editing) texts(e Edit) error {
+	conflict := &Conflict{Theirs: map[card.Field]card.Text{}}
+	for _, field := range card.Fields() {
+		typed, ok := e.Texts[field]
+		if !ok {
+			continue
+		}
+		if !utf8.ValidString(typed) {
+			return refuse("%s is not UTF-8 text", field)
+		}
+		if length := utf8.RuneCountInString(typed); length > MaxText {
+			return refuse("%s has %d characters, and the limit is %d", field, length, MaxText)
+		}
+		typed, stored := tidy(typed, field.Part), ed.Texts[field]
+		base, based := e.Base[field]
+		base = tidy(base, field.Part)
+		switch {
+		case based && typed == base, typed == "" && !stored.Written(), stored.Origin == card.Todo && typed == stored.Value:
+			continue
+		case based && !slices.Contains([]string{base, typed}, tidy(Editable(stored), field.Part)):
+			conflict.Theirs[field] = stored
+		case typed == "":
+			delete(ed.Texts, field)
+		default:
+			ed.Texts[field] = card.Text{Value: typed, Origin: card.FromPerson, Status: ed.Evidence.Status}
+		}
+		ed.changed = append(ed.changed, field.String())
+	}
+	if len(conflict.Theirs) > 0 {
+		return conflict
+	}
+	return nil
+}
+
+// tidy gives a text as it is stored: a heading on one line, a body with one
+// line for each paragraph. No-break spaces, which French needs, are kept.
+func tidy(typed string, part card.Part) string {
+	var lines []string
+	for line := range strings.Lines(norm.NFC.String(typed)) {
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\ufeff", r) })
+		if line = strings.TrimSpace(strings.Join(words, " ")); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if part == card.Heading {
+		return strings.Join(lines, " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (ed *editing) overrule(objections []Objection, by card.Person) error {
+	for _, o := range objections {
+		found := false
+		for i, f := range ed.Findings {
+			if f.Final || !f.Blocking || o.Rule != "" && o.Rule != f.Rule || o.Field != (card.Field{}) && o.Field != f.Field {
+				continue
+			}
+			if found = true; f.OverruledBy == "" {
+				ed.Findings[i].OverruledBy = string(by)
+				ed.Overruled = append(ed.Overruled, ed.Findings[i])
+				ed.changed = append(ed.changed, fmt.Sprintf("overruled %s in %s", f.Rule, f.Field))
+			}
+		}
+		if !found {
+			return refuse("card %d has no such finding to overrule; a missing text, an address or a credential must be mended", ed.ID)
+		}
+	}
+	return nil
+}

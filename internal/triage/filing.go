@@ -1,0 +1,64 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+
+	"argh-intake/internal/card"
+)
+
+// filing sets where a card goes on the site.
+func (ed *editing) filing(e Edit) error {
+	catalog := ed.sitting.cards.Catalog
+	if e.Place != nil && (ed.ChosenPlace == nil || *ed.ChosenPlace != *e.Place) {
+		if _, ok := catalog.Place(*e.Place); !ok && *e.Place != "" {
+			var ids []card.PlaceID
+			for _, place := range catalog.Places {
+				ids = append(ids, place.ID)
+			}
+			return refuse("%q is not a place: choose among %v, or none", *e.Place, ids)
+		}
+		ed.ChosenPlace, ed.changed = e.Place, append(ed.changed, "place="+string(*e.Place))
+	}
+	if e.Patterns != nil {
+		patterns := slices.Compact(slices.Sorted(slices.Values(*e.Patterns)))
+		for _, pattern := range patterns {
+			if !slices.Contains(catalog.Patterns, pattern) {
+				return refuse("%q is not a pattern: choose among %v", pattern, catalog.Patterns)
+			}
+		}
+		ed.ChosenPatterns, ed.changed = &patterns, append(ed.changed, fmt.Sprint("patterns=", patterns))
+	}
+	return nil
+}
+
+// slug names the card, or ties it to a dossier that the site already has.
+func (ed *editing) slug(e Edit) error {
+	slug, enriches := ed.ChosenSlug, ed.Enriches
+	if e.Slug != nil && *e.Slug != ed.Slug() {
+		if slug, enriches = *e.Slug, ""; slug != "" && (!slug.Valid() || len(slug) > card.MaxSlug) {
+			return refuse("%q is not a slug: use at most %d lower-case letters, digits and single hyphens, as in %q", slug, card.MaxSlug, card.Slugify(string(slug)))
+		}
+	}
+	if e.Enrich != nil && *e.Enrich == "" && enriches != "" {
+		slug, enriches = "", ""
+	} else if e.Enrich != nil && *e.Enrich != "" {
+		dossiers, err := ed.sitting.cards.Dossiers()
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(dossiers, func(d card.Dossier) bool { return d.Slug == *e.Enrich })
+		if i < 0 {
+			return refuse("the site has no dossier %q; is `site` set in the config?", *e.Enrich)
+		}
+		slug, enriches = dossiers[i].Slug, dossiers[i].Hash
+	}
+	if slug == ed.ChosenSlug && enriches == ed.Enriches {
+		return nil
+	}
+	if ed.Publication != nil && slug != ed.Slug() {
+		return refuse("card %d was published as %q, and a slug is frozen from then on", ed.ID, ed.Slug())
+	}
+	ed.ChosenSlug, ed.Enriches, ed.changed = slug, enriches, append(ed.changed, "slug="+string(slug))
+	return nil
+}

@@ -1,0 +1,52 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/commission"
+	"argh-intake/internal/draft"
+)
+
+// Redraft has the model write a card afresh, and waits for it. No text that a person wrote is touched.
+func (t Triage) Redraft(ctx context.Context, id card.ID) (card.Decision, error) {
+	c, err := t.Queue.Read(ctx).Card(id)
+	if err != nil {
+		return card.Decision{}, err
+	}
+	attempt := c.Redrafts
+	if c.Draft != nil {
+		attempt++
+	}
+	var texts card.Texts
+	var result card.Draft
+	office, err := commission.New(t.Cards, t.Queue, 0)
+	if err == nil {
+		texts, result, err = office.Write(ctx, c, attempt)
+	}
+	for _, expected := range []error{commission.ErrNoModel, commission.ErrNotPublic, card.ErrOverBudget, draft.ErrUnavailable} {
+		if errors.Is(err, expected) {
+			return card.Decision{}, refuse("card %d cannot be drafted: %v", id, err)
+		}
+	}
+	if err != nil {
+		return card.Decision{}, err
+	}
+	return t.decide(ctx, card.Redraft, func(s *sitting) error {
+		f, err := s.open(Target{ID: id})
+		if err != nil {
+			return err
+		}
+		f.Redrafts = attempt
+		if len(texts) == 0 {
+			s.note = "the model gave no usable text: " + cmp.Or(result.Declined, "it failed the checks")
+		}
+		// A draft with nothing in it does not replace one that had something.
+		if len(texts) > 0 || f.Draft == nil {
+			f.TakeDraft(texts, result)
+		}
+		return s.cards.Refresh(s.View, f.Card)
+	})
+}

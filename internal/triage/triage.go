@@ -1,0 +1,164 @@
+// Package triage carries out people's decisions, for the CLI and the desk alike.
+//
+// Each decision is one transaction, recorded with who made it and with the
+// patches that redo and undo it. One that would change nothing is not recorded,
+// so that a retry repeats no effect.
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/queue"
+)
+
+// Triage is one person's access to the queue.
+type Triage struct {
+	Queue *queue.DB
+	Cards *assemble.Assembler
+	By    card.Person
+}
+
+// Refusal explains why a decision cannot be made as asked. Nothing was changed.
+type Refusal struct {
+	Reason   string
+	Findings []card.Finding // those that block publishing, if that is why
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) error { return &Refusal{Reason: fmt.Sprintf(format, args...)} }
+
+// sitting gathers the changes of one decision.
+type sitting struct {
+	queue.Tx
+	cards   *assemble.Assembler
+	note    string
+	files   []*file
+	regroup *assemble.Scorer // set when items change cards
+}
+
+// file is a card under decision.
+type file struct {
+	*card.Card
+	before  snapshot
+	verdict queue.Verdict
+}
+
+// take opens a card as it is stored.
+func (s *sitting) take(id card.ID) (*file, error) {
+	if i := slices.IndexFunc(s.files, func(f *file) bool { return f.ID == id }); i >= 0 {
+		return s.files[i], nil
+	}
+	c, err := s.Card(id)
+	if err != nil {
+		return nil, err
+	}
+	return s.admit(c)
+}
+
+func (s *sitting) admit(c *card.Card) (*file, error) {
+	before, err := snap(c)
+	s.files = append(s.files, &file{Card: c, before: before})
+	return s.files[len(s.files)-1], err
+}
+
+// open takes a card that a person named: up to date, and as they last saw it.
+func (s *sitting) open(target Target) (*file, error) {
+	c, err := s.Card(target.ID)
+	switch {
+	case err != nil:
+		return nil, err
+	case target.Seen != "" && target.Seen.state() != c.State:
+		return nil, fmt.Errorf("card %d is now %s: %w", c.ID, c.State, ErrStale)
+	case c.State == card.StateMerged:
+		return nil, refuse("card %d was merged into card %d: decide on that one, or split them", c.ID, c.MergedInto)
+	case slices.ContainsFunc(s.files, func(f *file) bool { return f.ID == c.ID }):
+		return s.take(c.ID)
+	}
+	if err := s.cards.Refresh(s.View, c); err != nil {
+		return nil, err
+	}
+	return s.admit(c)
+}
+
+// decide runs a decision and records it. The result has no ID if nothing changed.
+func (t Triage) decide(ctx context.Context, action card.Action, deliberate func(*sitting) error) (decision card.Decision, err error) {
+	err = t.Queue.Write(ctx, func(tx queue.Tx) error {
+		s := &sitting{Tx: tx, cards: t.Cards}
+		if err := deliberate(s); err != nil {
+			return err
+		}
+		var changes []queue.Change
+		for _, f := range s.files {
+			decision.Cards = append(decision.Cards, f.ID)
+			change, err := f.change(action, tx.Now)
+			if err != nil {
+				return err
+			}
+			// Both sides of a move count as touched, so that no link undoes it.
+			if change.Forward != noChange || s.regroup != nil || action == card.Undo {
+				changes = append(changes, change)
+			}
+		}
+		if len(changes) == 0 {
+			return nil
+		}
+		if decision, err = tx.Record(t.By, action, s.note, changes); err != nil {
+			return err
+		}
+		return s.save()
+	})
+	return decision, err
+}
+
+func (s *sitting) save() error {
+	if s.regroup != nil {
+		return s.saveMoves()
+	}
+	for _, f := range s.files {
+		if err := s.saveCard(f.Card); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sitting) saveCard(c *card.Card) error {
+	if c.State == card.StatePublished {
+		if other, err := s.PublishedAs(c.Slug()); err != nil {
+			return err
+		} else if other != 0 && other != c.ID {
+			return refuse("card %d is already published as %q: give card %d another slug", other, c.Slug(), c.ID)
+		}
+	}
+	return s.SaveCard(c)
+}
+
+// saveMoves gives each card its own items first, so that none can claim
+// another's, and only then follows their links.
+func (s *sitting) saveMoves() error {
+	for _, f := range s.files {
+		anchors := f.Anchors()
+		if f.State == card.StateMerged {
+			anchors = nil
+		}
+		if err := errors.Join(s.SetMembers(f.ID, anchors), s.saveCard(f.Card)); err != nil {
+			return err
+		}
+	}
+	for _, f := range s.files {
+		c, err := s.Card(f.ID) // an earlier one may have taken it in
+		if err == nil && c.State != card.StateMerged {
+			err = s.regroup.Regroup(s.Tx, c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

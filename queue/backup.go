@@ -1,0 +1,46 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// Backup writes a verified copy of the queue to a new file, while others go
+// on using it. The file appears only once it is whole.
+func (db *DB) Backup(ctx context.Context, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists: a backup never replaces a file", path)
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	defer partial.Close()
+
+	source := connect(db.path, "_busy_timeout=5000")
+	defer source.Close()
+	if _, err := source.ExecContext(ctx, `VACUUM INTO ?`, partial.Name()); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	if err := errors.Join(partial.Sync(), Verify(ctx, partial.Name())); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
+}
+
+// Verify runs SQLite's integrity and foreign key checks on the file at path.
+func Verify(ctx context.Context, path string) error {
+	file := connect(path, "mode=rw&_busy_timeout=5000")
+	defer file.Close()
+	faults, err := all(View{ctx: ctx, sql: file}, value[string], `
+		SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
+		UNION ALL SELECT 'a row of ' || "table" || ' has lost its ' || parent FROM pragma_foreign_key_check`)
+	if err == nil && len(faults) > 0 {
+		return fmt.Errorf("%s is damaged: %s", path, faults[0])
+	}
+	return err
+}

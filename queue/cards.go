@@ -1,0 +1,152 @@
+package queue
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"argh-intake/internal/card"
+)
+
+// liveStates are those of card.Live.
+const liveStates = `('new', 'kept', 'published', 'snoozed')`
+
+// Card reads one card.
+func (v View) Card(id card.ID) (*card.Card, error) {
+	c, err := one(v, func(c *card.Card) []any { return []any{&c.ID, doc(c)} }, `SELECT * FROM card_documents WHERE card_id = ?`, id)
+	if err != nil {
+		return nil, fmt.Errorf("card %d: %w", id, err)
+	}
+	return &c, nil
+}
+
+// Cards reads cards in the order given.
+func (v View) Cards(ids []card.ID) ([]*card.Card, error) {
+	cards := make([]*card.Card, len(ids))
+	for i, id := range ids {
+		var err error
+		if cards[i], err = v.Card(id); err != nil {
+			return nil, err
+		}
+	}
+	return cards, nil
+}
+
+// FindCard reads a card by its number, or by any of its items as owner/repo#N or a URL.
+func (v View) FindCard(name string) (*card.Card, error) {
+	if number, err := strconv.ParseInt(strings.TrimPrefix(name, "#"), 10, 64); err == nil {
+		return v.Card(card.ID(number))
+	}
+	ref, err := card.ParseRef(name)
+	if err != nil {
+		return nil, err
+	}
+	item, err := v.Item(ref)
+	if errors.Is(err, ErrNotFound) || (err == nil && item.Card == 0) {
+		return nil, fmt.Errorf("card for %s: %w; `promote` makes one", ref, ErrNotFound)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return v.Card(item.Card)
+}
+
+// NewCard reserves a number for a card of the repository. SaveCard must follow.
+func (tx Tx) NewCard(repo card.Repo) (*card.Card, error) {
+	id, err := one(tx.View, value[card.ID], `INSERT INTO cards (repo_id, created_at) VALUES (`+repoNamed+`, ?) RETURNING id`, repo, unix(tx.Now))
+	return &card.Card{
+		ID: id, GUID: uuid.NewString(), CreatedAt: tx.Now, Repo: repo,
+		State: card.StateNew, WaitingSince: tx.Now, Fold: id, Texts: card.Texts{},
+	}, err
+}
+
+// SaveCard stores a card, and folds its group under whichever is now the best.
+func (tx Tx) SaveCard(c *card.Card) error {
+	var draftedAt time.Time
+	if c.Draft != nil {
+		draftedAt = c.Draft.At
+	}
+	publicSlug := sql.Null[string]{V: string(c.Slug()), Valid: c.State == card.StatePublished}
+	err := tx.exec(`
+		UPDATE cards SET repo_id = `+repoNamed+`, state = ?, status = ?, place = ?, score = ?, priority = ?, waiting_since = ?,
+			snoozed_until = ?, merged_into = ?, fold = ?, pending = ?, drafted_at = ?, public_slug = ?
+		WHERE id = ?`,
+		c.Repo, c.State, c.Evidence.Status, c.Place(), c.Score.Value, priority(c), unix(c.WaitingSince),
+		unix(c.SnoozedUntil), c.MergedInto, c.Fold, c.PendingRevision(), unix(draftedAt), publicSlug, c.ID)
+	return errors.Join(err, tx.exec(`REPLACE INTO card_documents VALUES (?, ?)`, c.ID, doc(c)), tx.indexCard(c), tx.refold(c.Fold))
+}
+
+// CardOf returns the card that holds an item, or 0, and whether a person has touched it.
+func (v View) CardOf(item card.ItemID) (id card.ID, touched bool, err error) {
+	id, err = one(v, value[card.ID], `SELECT coalesce(max(card_id), 0) FROM card_items WHERE item_id = ?`, item)
+	if err == nil && id != 0 {
+		touched, err = v.Touched(id)
+	}
+	return id, touched, err
+}
+
+// Members lists a card's items.
+func (v View) Members(id card.ID) ([]card.ItemID, error) {
+	return all(v, value[card.ItemID], `SELECT item_id FROM card_items WHERE card_id = ?`, id)
+}
+
+// CardItems reads a card's items, lead first, each merged pull request with
+// its repository's releases.
+func (v View) CardItems(c *card.Card) ([]Record, error) {
+	ids, err := v.Members(c.ID)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.Index(ids, c.Lead); i > 0 {
+		ids = slices.Insert(slices.Delete(ids, i, i+1), 0, c.Lead)
+	}
+	records, err := v.Items(ids)
+	for i := range records {
+		if r := &records[i]; err == nil && r.Merged && r.ReleasesRead {
+			r.Releases, err = v.Releases(r.RepoID)
+		}
+	}
+	return records, err
+}
+
+// SetMembers makes these the card's items, taking them from any other card.
+// Items that it lets go become due, since they may deserve a card of their own.
+func (tx Tx) SetMembers(id card.ID, items []card.ItemID) error {
+	for _, statement := range []string{
+		`INSERT OR IGNORE INTO due_items SELECT item_id FROM card_items WHERE card_id = ?1 AND item_id NOT IN (SELECT value FROM json_each(?2))`,
+		`DELETE FROM card_items WHERE card_id = ?1 AND item_id NOT IN (SELECT value FROM json_each(?2))`,
+		`REPLACE INTO card_items SELECT items.id, ?1 FROM json_each(?2) JOIN items ON items.id = value`,
+	} {
+		if err := tx.exec(statement, id, doc(&items)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MergedInto lists the cards that were merged into one, the latest made first.
+func (v View) MergedInto(id card.ID) ([]card.ID, error) {
+	return all(v, value[card.ID], `SELECT id FROM cards WHERE state = 'merged' AND merged_into = ? ORDER BY id DESC`, id)
+}
+
+// PublishedAs returns the card that is public under a slug, or 0.
+func (v View) PublishedAs(slug card.Slug) (card.ID, error) {
+	return one(v, value[card.ID], `SELECT coalesce(max(id), 0) FROM cards WHERE public_slug = ?`, slug)
+}
+
+// Publications returns the public revision of each published card, newest first.
+func (v View) Publications() ([]card.Publication, error) {
+	published, err := all(v, func(p *card.Publication) []any { return []any{doc(p)} },
+		`SELECT document -> 'publication' FROM cards JOIN card_documents ON card_id = id WHERE state = 'published'`)
+	slices.SortFunc(published, func(a, b card.Publication) int {
+		return cmp.Or(b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Card, a.Card))
+	})
+	return published, err
+}

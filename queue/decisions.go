@@ -1,0 +1,107 @@
+package queue
+
+import (
+	"time"
+
+	"argh-intake/internal/card"
+)
+
+// Verdict is what a change says of the maintainer's taste.
+type Verdict string
+
+// The verdicts. Most changes give none.
+const (
+	NoVerdict Verdict = ""
+	Wanted    Verdict = "wanted"
+	Unwanted  Verdict = "unwanted"
+)
+
+// Change is what a decision did to one card, as JSON merge patches of its document.
+type Change struct {
+	Card     card.ID
+	Verdict  Verdict
+	Forward  string
+	Backward string
+}
+
+const selectDecisions = `
+	SELECT id, at, person, action, note, undone,
+		(SELECT json_group_array(card_id ORDER BY changes.id) FROM changes WHERE decision_id = decisions.id)
+	FROM decisions `
+
+func decisionColumns(d *card.Decision) []any {
+	return []any{&d.ID, (*unix)(&d.At), &d.By, &d.Action, &d.Note, &d.Undone, doc(&d.Cards)}
+}
+
+// Record adds a decision to the record, and returns it with its number.
+func (tx Tx) Record(by card.Person, action card.Action, note string, changes []Change) (card.Decision, error) {
+	d := card.Decision{At: tx.Now, By: by, Action: action, Note: note}
+	var err error
+	d.ID, err = one(tx.View, value[card.DecisionID], `INSERT INTO decisions (at, person, action, note) VALUES (?, ?, ?, ?) RETURNING id`,
+		unix(tx.Now), by, action, note)
+	for _, c := range changes {
+		if err != nil {
+			break
+		}
+		d.Cards = append(d.Cards, c.Card)
+		err = tx.exec(`INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)`, d.ID, c.Card, c.Verdict, c.Forward, c.Backward)
+	}
+	return d, err
+}
+
+// History lists the decisions on a card, newest first.
+func (v View) History(id card.ID) ([]card.Decision, error) {
+	return all(v, decisionColumns, selectDecisions+`WHERE id IN (SELECT decision_id FROM changes WHERE card_id = ?) ORDER BY id DESC`, id)
+}
+
+// LastOn returns the last decision on a card that still stands, or ErrNotFound.
+func (v View) LastOn(id card.ID) (card.Decision, error) {
+	return one(v, decisionColumns, selectDecisions+`WHERE id = (SELECT max(decision_id) FROM standing_changes WHERE card_id = ?)`, id)
+}
+
+// LastBy returns a person's last decision that still stands, or ErrNotFound.
+func (v View) LastBy(person card.Person) (card.Decision, error) {
+	return one(v, decisionColumns, selectDecisions+`WHERE person = ? AND NOT undone AND action != 'undo' ORDER BY id DESC LIMIT 1`, person)
+}
+
+// LastDecision returns the number of the latest decision. What is public changes only with it.
+func (v View) LastDecision() (card.DecisionID, error) {
+	return one(v, value[card.DecisionID], `SELECT coalesce(max(id), 0) FROM decisions`)
+}
+
+// Touched reports whether a decision on the card still stands.
+func (v View) Touched(id card.ID) (bool, error) {
+	return one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM standing_changes WHERE card_id = ?)`, id)
+}
+
+// Revoke marks a decision as undone and returns its changes.
+func (tx Tx) Revoke(id card.DecisionID) ([]Change, error) {
+	if err := tx.exec(`UPDATE decisions SET undone = TRUE WHERE id = ?`, id); err != nil {
+		return nil, err
+	}
+	return all(tx.View, func(c *Change) []any { return []any{&c.Card, &c.Verdict, &c.Forward, &c.Backward} },
+		`SELECT card_id, verdict, forward, backward FROM changes WHERE decision_id = ? ORDER BY id`, id)
+}
+
+// Opinion is what the decisions that stand say of one card.
+type Opinion struct {
+	Lead    card.ItemID
+	Verdict Verdict
+	Place   card.PlaceID // chosen by a person, or empty
+	At      time.Time
+}
+
+// Opinions returns those on the n cards decided last, oldest first.
+func (v View) Opinions(n int) ([]Opinion, error) {
+	return all(v, func(o *Opinion) []any { return []any{&o.Lead, &o.Verdict, &o.Place, (*unix)(&o.At)} }, `
+		SELECT document ->> 'lead', coalesce((
+				-- The last change of state decides: a later rejection as a duplicate withdraws a keep.
+				SELECT verdict FROM standing_changes WHERE card_id = decided.card_id AND (verdict != '' OR forward ->> 'state' = 'rejected')
+				ORDER BY decision_id DESC LIMIT 1), ''),
+			coalesce(document ->> 'place', ''), at
+		FROM (
+			SELECT card_id, max(decision_id) AS last, at FROM standing_changes
+			WHERE verdict != '' OR forward ->> 'place' NOTNULL GROUP BY card_id ORDER BY last DESC LIMIT ?) AS decided
+		JOIN card_documents USING (card_id)
+		WHERE document ->> 'lead' NOTNULL ORDER BY last`, n)
+}

@@ -1,0 +1,32 @@
+package queue
+
+import "argh-intake/internal/card"
+
+// refold hides all of a group's new cards but the best.
+func (tx Tx) refold(fold card.ID) error {
+	return tx.exec(`
+		UPDATE cards SET folded = NOT folded WHERE fold = ?1 AND folded != (
+			+state = 'new' AND id != (SELECT id FROM cards WHERE fold = ?1 AND +state = 'new' ORDER BY score DESC, id LIMIT 1))`, fold)
+}
+
+// FoldOf returns the group of close matches that a card belongs to.
+func (v View) FoldOf(id card.ID) (card.ID, error) {
+	return one(v, value[card.ID], `SELECT fold FROM cards WHERE id = ?`, id)
+}
+
+// FoldedUnder lists the cards that the inbox hides under this one.
+func (v View) FoldedUnder(id card.ID) ([]card.ID, error) {
+	return all(v, value[card.ID], `
+		SELECT other.id FROM cards AS head JOIN cards AS other ON other.fold = head.fold
+		WHERE head.id = ? AND head.state = 'new' AND NOT head.folded AND other.folded
+		ORDER BY other.score DESC, other.id`, id)
+}
+
+// Precedent returns the last verdict that a person gave on a close match of
+// the card, or ErrNotFound.
+func (v View) Precedent(c *card.Card) (card.Decision, error) {
+	return one(v, decisionColumns, selectDecisions+`WHERE id = (
+		SELECT max(decision_id) FROM cards JOIN standing_changes ON card_id = cards.id
+		WHERE fold = ? AND cards.id != ? AND state IN ('kept', 'published', 'rejected', 'snoozed')
+		AND forward ->> 'state' NOTNULL)`, c.Fold, c.ID)
+}

@@ -1,0 +1,200 @@
+package queue
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/score"
+)
+
+// Rating is what the scorer and the config make of an item.
+type Rating struct {
+	Score     float64
+	Qualifies bool // it deserves a card
+	Signature score.Signature
+}
+
+// Bookmarks let details be fetched again only if they changed.
+type Bookmarks struct {
+	// ThreadAt and PullAt are the item's UpdatedAt when each was last read.
+	ThreadAt   time.Time  `json:"thread_at,omitzero"`
+	PullAt     time.Time  `json:"pull_at,omitzero"`
+	ItemETag   card.ETag  `json:"item_etag,omitzero"`
+	ThreadETag card.ETag  `json:"thread_etag,omitzero"`
+	PullETag   card.ETag  `json:"pull_etag,omitzero"`
+	FilesOf    string     `json:"files_of,omitzero"`  // the head commit whose files are stored
+	DeadEnds   []card.Ref `json:"dead_ends,omitzero"` // linked items that cannot be read
+}
+
+// Record is a stored item.
+type Record struct {
+	card.Source
+	Rating
+	Bookmarks Bookmarks
+	RepoID    RepoID
+	Card      card.ID // 0 if it is in none
+}
+
+const selectRecords = `
+	SELECT items.id, repo_id, name, number, pull, state, reason, draft, merged, comments, reactions, missing,
+		created_at, updated_at, closed_at, merged_at, seen_at, author, labels, title, body,
+		score, qualifies, signature, bookmarks, document, coalesce(card_id, 0),
+		coalesce(profile ->> 'public', 0), coalesce(profile ->> 'default_branch', ''),
+		release_list ->> 'checked_at' NOTNULL AND release_list ->> 'next' ISNULL
+	FROM items
+	JOIN repos ON repos.id = repo_id
+	JOIN ratings ON ratings.item_id = items.id
+	LEFT JOIN details ON details.item_id = items.id
+	LEFT JOIN card_items ON card_items.item_id = items.id `
+
+func recordColumns(r *Record) []any {
+	return []any{
+		&r.ID, &r.RepoID, &r.Ref.Repo, &r.Ref.Number, &r.Pull, &r.State, &r.Reason, &r.Draft, &r.Merged, &r.Comments, &r.Reactions, &r.Missing,
+		(*unix)(&r.CreatedAt), (*unix)(&r.UpdatedAt), (*unix)(&r.ClosedAt), (*unix)(&r.MergedAt), (*unix)(&r.SeenAt),
+		doc(&r.Author), doc(&r.Labels), &r.Title, &r.Body,
+		&r.Score, &r.Qualifies, (*[]byte)(&r.Signature), doc(&r.Bookmarks), doc(&r.Details), &r.Card,
+		&r.Public, &r.DefaultBranch, &r.ReleasesRead,
+	}
+}
+
+// Item finds an item, under any name that its repository has had.
+func (v View) Item(ref card.Ref) (Record, error) {
+	record, err := one(v, recordColumns, selectRecords+`WHERE repo_id = `+repoNamed+` AND number = ?`, ref.Repo, ref.Number)
+	if err != nil {
+		return record, fmt.Errorf("item %s: %w", ref, err)
+	}
+	return record, nil
+}
+
+// ItemsNumbered returns those of a repository's items that are stored.
+func (v View) ItemsNumbered(repo card.Repo, numbers []int) ([]Record, error) {
+	return all(v, recordColumns, selectRecords+`WHERE repo_id = `+repoNamed+` AND number IN (SELECT value FROM json_each(?))`, repo, doc(&numbers))
+}
+
+// Items returns those of the items that are stored, in the order given.
+func (v View) Items(ids []card.ItemID) ([]Record, error) {
+	return all(v, recordColumns, selectRecords+inOrder, doc(&ids))
+}
+
+// inOrder keeps to a list of item ids, in its order.
+const inOrder = `JOIN json_each(?) AS wanted ON wanted.value = items.id ORDER BY wanted.key`
+
+// Sources strips records down to their facts.
+func Sources(records []Record) []card.Source {
+	sources := make([]card.Source, len(records))
+	for i, r := range records {
+		sources[i] = r.Source
+	}
+	return sources
+}
+
+// Entry is an item as stored anew: its facts and what follows from them.
+type Entry struct {
+	Record
+	Links []card.Link
+}
+
+// SaveItems stores entries of one repository, and marks as due those that a
+// card could care about. An entry older than what is stored changes nothing.
+func (tx Tx) SaveItems(repo RepoID, entries []Entry) error {
+	lastID, err := one(tx.View, value[card.ItemID], `SELECT coalesce(max(id), 0) FROM items`)
+	if err != nil {
+		return err
+	}
+	var saved []card.ItemID
+	for _, e := range entries {
+		id, err := tx.saveItem(repo, e.Source)
+		if errors.Is(err, ErrNotFound) {
+			continue
+		}
+		if err == nil {
+			err = errors.Join(tx.saveRating(id, e.Rating), tx.saveLinks(id, e.Links))
+		}
+		if err == nil && e.ID != 0 {
+			err = tx.exec(`UPDATE details SET bookmarks = ?, document = ? WHERE item_id = ?`, doc(&e.Bookmarks), doc(&e.Details), id)
+		}
+		if err != nil {
+			return fmt.Errorf("store %s: %w", e.Ref, err)
+		}
+		saved = append(saved, id)
+	}
+	return tx.exec(`
+		INSERT OR IGNORE INTO due_items SELECT item_id FROM ratings WHERE item_id IN (SELECT value FROM json_each(?)) AND (
+			qualifies
+			OR item_id IN (SELECT item_id FROM card_items)
+			OR EXISTS (SELECT 1 FROM links WHERE links.item_id = ratings.item_id)
+			OR EXISTS (SELECT 1 FROM stored_links WHERE to_id = ratings.item_id));
+		INSERT INTO item_search (docid, title, body) SELECT id, title, body FROM items WHERE id > ?`, doc(&saved), lastID)
+}
+
+func (tx Tx) saveItem(repo RepoID, s card.Source) (card.ItemID, error) {
+	return one(tx.View, value[card.ItemID], `
+		INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET
+			(pull, state, reason, draft, merged, comments, reactions, missing, created_at, updated_at,
+			 closed_at, merged_at, seen_at, stored_at, author, labels, title, body) =
+			(?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)
+		WHERE ?12 >= updated_at OR updated_at > ?16 -- a date in the future is no reason to stop listening
+		RETURNING id`,
+		repo, s.Ref.Number, s.Pull, s.State, s.Reason, s.Draft, s.Merged, s.Comments, s.Reactions, s.Missing,
+		unix(s.CreatedAt), unix(s.UpdatedAt), unix(s.ClosedAt), unix(s.MergedAt), unix(s.SeenAt), unix(tx.Now),
+		doc(&s.Author), doc(&s.Labels), s.Title, s.Body)
+}
+
+// SaveDetails stores what further requests told of an item, which becomes due.
+func (tx Tx) SaveDetails(r Record, links []card.Link) error {
+	err := tx.exec(`REPLACE INTO details VALUES (?, ?, ?); UPDATE items SET seen_at = ? WHERE id = ? AND seen_at < ?`,
+		r.ID, doc(&r.Bookmarks), doc(&r.Details), unix(r.SeenAt), r.ID, unix(r.SeenAt))
+	return errors.Join(err, tx.saveLinks(r.ID, links), tx.MarkDue(r.ID))
+}
+
+// Summary is an item in a list.
+type Summary struct {
+	ID        card.ItemID
+	Ref       card.Ref
+	Pull      bool
+	Merged    bool
+	State     card.ItemState
+	Title     string
+	UpdatedAt time.Time
+	Score     float64
+	Card      card.ID
+}
+
+const selectSummaries = `
+	SELECT items.id, name, number, pull, merged, state, title, updated_at, score, coalesce(card_id, 0)
+	FROM ratings
+	JOIN items ON items.id = ratings.item_id
+	JOIN repos ON repos.id = repo_id
+	LEFT JOIN card_items ON card_items.item_id = items.id `
+
+func summaryColumns(s *Summary) []any {
+	return []any{&s.ID, &s.Ref.Repo, &s.Ref.Number, &s.Pull, &s.Merged, &s.State, &s.Title, (*unix)(&s.UpdatedAt), &s.Score, &s.Card}
+}
+
+// ItemFilter narrows a list of items. Its zero value lets all through.
+type ItemFilter struct {
+	Repo   card.Repo
+	Search string
+	Limit  int
+}
+
+// ListItems streams items, best score first.
+func (v View) ListItems(f ItemFilter) iter.Seq2[Summary, error] {
+	var where conditions
+	if f.Repo != "" {
+		where.add(`+repo_id = `+repoNamed, f.Repo) // the + keeps to the index on score
+	}
+	if f.Search != "" {
+		where.add(`items.id IN (`+matchingItems+`)`, matchQuery(f.Search), f.Repo, f.Repo, searchDepth(f.Limit))
+	}
+	return each(v, summaryColumns, selectSummaries+where.String()+` ORDER BY score DESC LIMIT ?`, append(where.args, limitOrAll(f.Limit))...)
+}
+
+// Summaries returns those of the items that are stored, in the order given.
+func (v View) Summaries(ids []card.ItemID) ([]Summary, error) {
+	return all(v, summaryColumns, selectSummaries+inOrder, doc(&ids))
+}

@@ -1,0 +1,133 @@
+// Package queue holds all the SQL: items, cards, decisions and the worker's
+// bookmarks, in one SQLite file that the worker, the CLI and the desk share.
+//
+// Reads go through a View and never wait. Writes go through a Tx, which is
+// short, durable once it returns, and has one clock reading.
+package queue
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/mattn/go-sqlite3"
+)
+
+// ErrNotFound says that what was asked for is not stored.
+var ErrNotFound = errors.New("not found")
+
+// lockWait bounds the wait for another process's transaction.
+const lockWait = 30 * time.Second
+
+// DB is an open queue.
+type DB struct {
+	path    string
+	Clock   func() time.Time
+	readers *sql.DB
+	writer  *sql.DB
+}
+
+// View reads the queue.
+type View struct {
+	ctx context.Context
+	sql querier
+	Now time.Time
+}
+
+// Tx reads and writes the queue in one transaction.
+type Tx struct{ View }
+
+// Writer runs transactions: a DB for people, a Lease for the worker.
+type Writer interface {
+	Read(context.Context) View
+	Write(context.Context, func(Tx) error) error
+}
+
+// Open opens the queue at path, creating or migrating it as needed.
+func Open(ctx context.Context, path string, clock func() time.Time) (*DB, error) {
+	// SQLite would create the file readable by all; its journals copy this mode.
+	if err := createPrivate(path); err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, fmt.Errorf("create the database: %w", err)
+	}
+	db := &DB{
+		path:    path,
+		Clock:   clock,
+		readers: connect(path, "_busy_timeout=5000&_query_only=on"),
+		writer:  connect(path, "_busy_timeout=1&_journal_mode=WAL&_txlock=immediate&_synchronous=FULL&_cache_size=-8000"),
+	}
+	db.writer.SetMaxOpenConns(1)
+	if err := db.migrate(ctx, migrations); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func connect(path, options string) *sql.DB {
+	dsn := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_foreign_keys=on&_stmt_cache_size=64&" + options
+	pool, _ := sql.Open("sqlite3", dsn) // fails only for an unregistered driver
+	return pool
+}
+
+// Close releases the file.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
+
+// Now reads the queue's clock, in the whole seconds that it stores.
+func (db *DB) Now() time.Time { return db.Clock().UTC().Truncate(time.Second) }
+
+// Read returns a view of what is committed.
+func (db *DB) Read(ctx context.Context) View { return View{ctx, db.readers, db.Now()} }
+
+// Write runs change in a transaction, and commits unless it fails.
+func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
+	tx, err := db.begin(ctx)
+	if err != nil {
+		return db.explain(err)
+	}
+	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
+	// Statements are short; the driver would start a goroutine for each if it could be cancelled.
+	if err := change(Tx{View{context.WithoutCancel(ctx), tx, db.Now()}}); err != nil {
+		return db.explain(err)
+	}
+	return db.explain(tx.Commit())
+}
+
+// begin tries for the lock every millisecond. SQLite's own back-off grows to
+// 100 ms, and would miss the short gaps that a busy worker leaves.
+func (db *DB) begin(ctx context.Context) (*sql.Tx, error) {
+	return backoff.Retry(ctx, func() (*sql.Tx, error) {
+		tx, err := db.writer.BeginTx(ctx, nil)
+		if err != nil && code(err) != sqlite3.ErrBusy {
+			return nil, backoff.Permanent(err)
+		}
+		return tx, err
+	}, backoff.WithBackOff(&backoff.ZeroBackOff{}), backoff.WithMaxElapsedTime(lockWait))
+}
+
+func code(err error) sqlite3.ErrNo {
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	return failure.Code
+}
+
+// explain adds what an operator needs to know to the failures that they can mend.
+func (db *DB) explain(err error) error {
+	switch code(err) {
+	case sqlite3.ErrFull, sqlite3.ErrIoErr:
+		return fmt.Errorf("cannot write %s: the disk is full or failing; what was stored before is safe: %w", db.path, err)
+	case sqlite3.ErrBusy:
+		return fmt.Errorf("another process has held %s for %s: %w", db.path, lockWait, err)
+	}
+	return err
+}

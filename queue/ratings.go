@@ -1,0 +1,49 @@
+package queue
+
+import (
+	"iter"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/score"
+)
+
+func (tx Tx) saveRating(id card.ItemID, r Rating) error {
+	return tx.exec(`REPLACE INTO ratings VALUES (?, ?, ?, ?)`, id, r.Score, r.Qualifies, []byte(r.Signature))
+}
+
+// Rerate stores items' new ratings, and marks as due those that a card could care about.
+func (tx Tx) Rerate(records []Record) error {
+	for _, r := range records {
+		err := tx.saveRating(r.ID, r.Rating)
+		if err == nil && (r.Qualifies || r.Card != 0) {
+			err = tx.MarkDue(r.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WorthRerating lists the items stored since a time, and those of cards in triage.
+func (v View) WorthRerating(since time.Time) ([]card.ItemID, error) {
+	return all(v, value[card.ItemID], `
+		SELECT id FROM items WHERE stored_at >= ?
+		UNION SELECT item_id FROM card_items JOIN cards ON cards.id = card_id WHERE state IN ('new', 'snoozed')`, unix(since))
+}
+
+// Signed is an item's signature.
+type Signed struct {
+	ID        card.ItemID
+	Signature score.Signature
+}
+
+// Signatures streams those of the last n items stored, and of the last n that
+// are in a card.
+func (v View) Signatures(n int) iter.Seq2[Signed, error] {
+	return each(v, func(s *Signed) []any { return []any{&s.ID, (*[]byte)(&s.Signature)} }, `
+		SELECT item_id, signature FROM ratings WHERE item_id IN (
+			SELECT * FROM (SELECT item_id FROM ratings ORDER BY item_id DESC LIMIT ?1)
+			UNION ALL SELECT * FROM (SELECT item_id FROM card_items ORDER BY item_id DESC LIMIT ?1))`, n)
+}

@@ -1,0 +1,49 @@
+package queue
+
+import (
+	"errors"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/score"
+)
+
+// Setting is a single stored value. It reads as zero until it is set.
+type Setting[T any] struct{ key string }
+
+// The settings.
+var (
+	Installation = Setting[string]{"installation"} // a UUID, for feed ids
+	CreatedAt    = Setting[time.Time]{"created_at"}
+	Learned      = Setting[Learning]{"learned"}
+	RatedUnder   = Setting[string]{"rated_under"} // digest of the model and rules behind the stored ratings
+	GitHubQuota  = Setting[card.Quota]{"quota"}
+	Notified     = Setting[Notifications]{"notified"}
+)
+
+// Learning is the ranking's adjustment to the maintainers' decisions.
+type Learning struct {
+	Taste     score.Taste     `json:"taste"`
+	Through   card.DecisionID `json:"through"` // the last decision considered
+	AdoptedAt time.Time       `json:"adopted_at,omitzero"`
+}
+
+// Notifications records what the webhook has been told.
+type Notifications struct {
+	LastCard card.ID                 `json:"last_card"`
+	Failures map[card.Repo]time.Time `json:"failures,omitzero"` // when each reported failure began
+}
+
+// Get reads the setting.
+func (s Setting[T]) Get(v View) (T, error) {
+	stored, err := one(v, func(t *T) []any { return []any{doc(t)} }, `SELECT value FROM settings WHERE key = ?`, s.key)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return stored, err
+}
+
+// Set writes the setting.
+func (s Setting[T]) Set(tx Tx, value T) error {
+	return tx.exec(`REPLACE INTO settings VALUES (?, ?)`, s.key, doc(&value))
+}

@@ -1,0 +1,93 @@
+package queue
+
+import (
+	"time"
+
+	"argh-intake/internal/card"
+)
+
+// Reading is a card that needs requests to GitHub.
+type Reading struct {
+	Card    card.ID
+	Recheck bool // also look for changes that the list of items does not show
+}
+
+const needsRecheck = `state IN ('kept', 'published') AND max(checked_at, created_at) <= ?`
+
+// Readings lists the live cards whose details may be waiting, and the kept and
+// published ones not rechecked since a time. People's picks come first.
+func (v View) Readings(recheckBefore time.Time) ([]Reading, error) {
+	return all(v, func(r *Reading) []any { return []any{&r.Card, &r.Recheck} }, `
+		SELECT id, recheck FROM (
+			SELECT *, state IN ('kept', 'published') AS picked,
+				`+needsRecheck+` AS recheck
+			FROM cards WHERE state IN `+liveStates+`)
+		WHERE unread OR recheck
+		ORDER BY
+			-- Daily rechecks take turns with new cards, so that neither starves.
+			picked AND unread DESC,
+			row_number() OVER (PARTITION BY picked ORDER BY iif(picked, checked_at, folded), priority DESC)`, unix(recheckBefore))
+}
+
+// DetailsWaiting reports whether any card has, or is about to have, details to read or a release to wait for.
+func (v View) DetailsWaiting(recheckBefore time.Time) (bool, error) {
+	return one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM due_items) OR EXISTS (
+		SELECT 1 FROM cards WHERE state IN `+liveStates+` AND (unread OR status = 'merged' OR `+needsRecheck+`))`, unix(recheckBefore))
+}
+
+// MarkUnread says that a card's details may have changed.
+func (tx Tx) MarkUnread(id card.ID) error {
+	return tx.exec(`UPDATE cards SET unread = TRUE WHERE id = ?`, id)
+}
+
+// MarkRead says that a reading is done.
+func (tx Tx) MarkRead(r Reading) error {
+	return tx.exec(`UPDATE cards SET unread = FALSE, checked_at = iif(?, ?, checked_at) WHERE id = ?`, r.Recheck, unix(tx.Now), r.Card)
+}
+
+// draftable holds for a card that no model has seen, whose items are all known to be public.
+const draftable = `drafted_at = 0 AND status != 'unavailable'
+	AND EXISTS (SELECT 1 FROM card_items WHERE card_id = cards.id)
+	AND NOT EXISTS (
+		SELECT 1 FROM card_items JOIN items ON items.id = item_id JOIN repos ON repos.id = items.repo_id
+		WHERE card_id = cards.id AND profile ->> 'public' IS NOT TRUE)`
+
+// troublesome holds for a card whose requests keep failing. It goes last, so that it cannot hold up the others.
+const troublesome = `(SELECT count(*) >= 3 FROM delegations WHERE card_id = cards.id AND charged > 0 AND output_tokens = 0)`
+
+// KeptUndrafted lists the kept cards that a model may draft.
+func (v View) KeptUndrafted() ([]card.ID, error) {
+	return all(v, value[card.ID], `SELECT id FROM cards WHERE state = 'kept' AND `+draftable+` ORDER BY `+troublesome+`, id`)
+}
+
+// BestUndrafted lists the new cards that a model may draft, in inbox order. It
+// leaves out any with a close match that is better, drafted or decided.
+func (v View) BestUndrafted(minScore float64, limit int) ([]card.ID, error) {
+	return all(v, value[card.ID], `
+		SELECT id FROM (
+			SELECT *, priority - ? * row_number() OVER (PARTITION BY repo_id ORDER BY priority DESC, id) AS rank
+			FROM cards WHERE state = 'new' AND folded = 0 ORDER BY rank DESC) AS cards
+		WHERE score >= ? AND `+draftable+` AND NOT EXISTS (
+			SELECT 1 FROM cards AS other WHERE other.fold = cards.fold AND (other.drafted_at OR +other.state IN ('kept', 'published', 'rejected')))
+		ORDER BY `+troublesome+`, rank DESC LIMIT ?`, crowdPenalty, minScore, limit)
+}
+
+// CountDraftedUnasked counts the cards drafted since a time before any person had touched them.
+func (v View) CountDraftedUnasked(since time.Time) (int, error) {
+	return one(v, value[int], `
+		SELECT count(*) FROM cards WHERE drafted_at >= ? AND NOT EXISTS (
+			SELECT 1 FROM standing_changes WHERE card_id = cards.id AND at <= drafted_at)`, unix(since))
+}
+
+// Overdue lists the snoozed cards whose time is up, and the new ones waiting since before a time.
+func (v View) Overdue(lapseBefore time.Time) ([]card.ID, error) {
+	return all(v, value[card.ID], `
+		SELECT id FROM cards WHERE state = 'snoozed' AND snoozed_until <= ? OR state = 'new' AND waiting_since <= ?`,
+		unix(v.Now), unix(lapseBefore))
+}
+
+// Newcomers lists the inbox's cards made after one card that reach a score, best first.
+func (v View) Newcomers(after card.ID, minScore float64, limit int) ([]card.ID, error) {
+	return all(v, value[card.ID], `
+		SELECT id FROM cards WHERE id > ? AND +state = 'new' AND NOT folded AND score >= ? ORDER BY score DESC LIMIT ?`, after, minScore, limit)
+}
