@@ -24,6 +24,21 @@ func allBut(statuses ...card.Status) []card.Status {
 	return slices.DeleteFunc(slices.Clone(card.Statuses), func(s card.Status) bool { return slices.Contains(statuses, s) })
 }
 
+// excuses say when a claim that the status does not bear out is true all the same.
+var excuses = map[string]func(*review) bool{
+	"open": func(r *review) bool {
+		return slices.ContainsFunc(r.Sources, func(s card.Source) bool { return !s.Pull && s.State == card.ItemOpen })
+	},
+	"closed": func(r *review) bool {
+		return slices.ContainsFunc(r.Sources, func(s card.Source) bool { return s.State == card.ItemClosed })
+	},
+	"reproduced": func(r *review) bool { return r.Evidence.Reproduced },
+	"proposed":   func(r *review) bool { return len(r.Evidence.Fixes) > 0 },
+	"merged":     (*review).tellsRevert,
+	"released":   (*review).tellsRevertOfRelease,
+	"available":  (*review).tellsRevertOfRelease,
+}
+
 // claims are tried in order, and words that make one are not read again.
 var claims = []claim{
 	{"reproduced", Reproduced, blocking, "we reproduced or tried it", nil},
@@ -61,7 +76,7 @@ var wording = map[card.Status]string{
 func (r *review) checkClaims(s sentence) {
 	taken := make([]bool, len(s))
 	for _, c := range claims {
-		if c.rule == Reproduced && r.Evidence.Reproduced || slices.Contains(c.holds, r.Evidence.Status) {
+		if slices.Contains(c.holds, r.Evidence.Status) {
 			continue
 		}
 		for found := range r.lists[c.list].in(s) {
@@ -77,12 +92,12 @@ func (r *review) checkClaims(s sentence) {
 			}
 		}
 	}
-	r.checkRelease(s)
-	if !r.Evidence.Read.Files {
-		for found := range r.lists["inspected"].in(s) {
-			if r.asserted(s, found, claim{}) {
-				r.report(warning, Overclaim, s[found.start:found.end].String(), "the changed files were not read: keep this only if you read the patch yourself")
-			}
+}
+
+func (r *review) checkInspection(s sentence) {
+	for found := range r.lists["inspected"].in(s) {
+		if !r.Evidence.Read.Files && r.asserted(s, found, claim{}) {
+			r.report(warning, Overclaim, s[found.start:found.end].String(), "the changed files were not read: keep this only if you read the patch yourself")
 		}
 	}
 }
@@ -116,19 +131,8 @@ func (r *review) weigh(c claim, s sentence) (level severity, breach bool) {
 	if r.field.Slot == card.Timeline && (c.rule == Understated || r.passedThrough(c.holds)) {
 		return 0, false // a timeline tells each step as it was then
 	}
-	switch c.list {
-	case "open":
-		return c.level, !slices.ContainsFunc(r.Sources, func(s card.Source) bool { return !s.Pull && s.State == card.ItemOpen })
-	case "closed":
-		if slices.ContainsFunc(r.Sources, func(s card.Source) bool { return s.State == card.ItemClosed }) {
-			return 0, false
-		}
-	case "proposed":
-		return c.level, len(r.Evidence.Fixes) == 0
-	case "merged", "released", "available", "fixed":
-		if r.Evidence.Status == card.Reverted && r.tellsRevert() && (c.list == "merged" || c.list != "fixed" && r.everShipped()) {
-			return 0, false
-		}
+	if excused := excuses[c.list]; excused != nil && excused(r) {
+		return 0, false
 	}
 	level = c.level
 	for _, fix := range r.Evidence.Fixes {
@@ -157,11 +161,13 @@ func (r *review) everShipped() bool {
 
 // tellsRevert reports whether a reader of this slot learns of the revert.
 func (r *review) tellsRevert() bool {
-	return slices.ContainsFunc([]card.Part{card.Heading, card.Body}, func(part card.Part) bool {
+	return r.Evidence.Status == card.Reverted && slices.ContainsFunc([]card.Part{card.Heading, card.Body}, func(part card.Part) bool {
 		text := r.texts[card.Field{Slot: r.field.Slot, Part: part, Voice: r.field.Voice}].Value
 		return slices.ContainsFunc(split(plain(text)), func(s sentence) bool { return s.has(r.sets["undone"]) })
 	})
 }
+
+func (r *review) tellsRevertOfRelease() bool { return r.everShipped() && r.tellsRevert() }
 
 func namesFix(s sentence, fix card.Fix) bool {
 	number := strconv.Itoa(fix.Ref.Number)

@@ -116,23 +116,26 @@ const smallCount = 12
 func (r *review) checkFigures(s sentence) {
 	for i := 1; i < len(s); i++ {
 		w := s[i]
-		if days, end := dateAt(s, i); end > 0 {
+		days, dateEnd := dateAt(s, i)
+		spelled, spelledEnd := r.spelledAt(s, i)
+		switch {
+		case dateEnd > 0:
 			if !slices.ContainsFunc(days, r.record().hasDay) {
-				r.unsourced(blocking, "date", s[i:end].String())
+				r.unsourced(blocking, "date", s[i:dateEnd].String())
 			}
-			i = end - 1
-		} else if value, end := r.spelledAt(s, i); value > 0 {
-			if value > smallCount {
-				r.checkAmount(s, amount{span{i, end}, []float64{value}})
+			i = dateEnd - 1
+		case spelled > 0:
+			if spelled > smallCount {
+				r.checkAmount(s, amount{span{i, spelledEnd}, []float64{spelled}})
 			}
-			i = end - 1
-		} else if w.kind == aReference {
+			i = spelledEnd - 1
+		case w.kind == aReference:
 			r.checkReference(w)
-		} else if isCommit(w.lower) {
+		case isCommit(w.lower):
 			if !r.record().hasCommit(w.lower) {
 				r.unsourced(blocking, "commit", w.text)
 			}
-		} else if w.kind != aProduct || strings.Contains(w.lower, "-") {
+		case w.kind != aProduct || strings.Contains(w.lower, "-"):
 			i = r.checkDigits(s, i) - 1
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func (r *review) asserted(s sentence, m span, c claim) bool {
 	clause := r.clauseAround(s, m)
 	switch {
-	case s[len(s)-1].text == "?", r.literal(s, m), r.aboutThings(s, m), r.supposed(s, m, clause), r.general(s, m, clause):
+	case s[len(s)-1].text == "?", r.literal(s, m), r.aboutThings(s, m), r.supposed(s, m, clause, c), r.general(s, m, clause):
 		return false
 	case r.attributed(s, m, clause), quoted(s, m.start):
 		return false
@@ -110,9 +110,13 @@ func (l *lexicon) doubted(s sentence, m span) bool {
 }
 
 // supposed reports whether the words are a condition, a wish or a plan.
-func (l *lexicon) supposed(s sentence, m, clause span) bool {
+func (l *lexicon) supposed(s sentence, m, clause span, c claim) bool {
+	reach := m.end
+	if c.rule != Overclaim {
+		reach = m.start // "has yet to be merged" and "we could reproduce it" are statements
+	}
 	return l.lists["condition"].opensIn(s, max(clause.start-1, 0), m.start) ||
-		l.lists["modal"].opensIn(s, max(clause.start, m.start-nearby), m.end) ||
+		l.lists["modal"].opensIn(s, max(clause.start, m.start-nearby), reach) ||
 		l.lists["premise"].opensIn(s, l.lastTurn(s, m.start), m.start) ||
 		l.lists["proviso"].opensIn(s, m.end, min(clause.end+2, len(s)))
 }
@@ -134,12 +138,12 @@ func (l *lexicon) attributed(s sentence, m, clause span) bool {
 		if speech.start < l.lastTurn(s, m.start) || speech.end > m.end {
 			continue
 		}
-		if speech.end >= clause.start-1 {
+		if speech.end >= clause.start || speech.end == clause.start-1 && s[speech.end].punctuation() {
 			return true
 		}
 		// Reported speech runs on past "and" only if it was a statement:
 		// "says it is merged and ...", but not "reports a crash and ...".
-		if said := s[speech.end:clause.start]; said.has(l.sets["statement"]) && said[len(said)-2].text != "," {
+		if said := s[speech.end:clause.start]; said.has(l.sets["statement"]) && s[clause.start-2].text != "," {
 			return true
 		}
 	}

@@ -64,6 +64,8 @@ func (r *review) run(text card.Text) {
 		r.products.mark(s, r.lexicon)
 		r.checkLogins(s)
 		r.checkClaims(s)
+		r.checkRelease(s)
+		r.checkInspection(s)
 		r.checkFigures(s)
 		r.earlier = s
 	}

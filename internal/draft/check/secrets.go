@@ -17,12 +17,12 @@ type secretForm struct {
 	kind    string
 	signs   []string // lower case
 	pattern func() *regexp.Regexp
-	real    func(lead, value string) bool
+	genuine func(lead, value string) bool
 }
 
 // secret takes a pattern whose last matching group is the value to mask.
-func secret(kind, signs, pattern string, isReal func(lead, value string) bool) secretForm {
-	return secretForm{kind, strings.Fields(signs), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), isReal}
+func secret(kind, signs, pattern string, genuine func(lead, value string) bool) secretForm {
+	return secretForm{kind, strings.Fields(signs), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), genuine}
 }
 
 const secretKey = `(?:pass(?:word|wd|phrase)|pwd|secret|token|credential|(?:api|access|secret|private|account|auth|signing|master|encryption)[_ -]?key|mot de passe)`
@@ -65,7 +65,7 @@ func maskSecrets(text string, found func(kind string)) string {
 				group -= 2
 			}
 			start, end := at[group], at[group+1]
-			if form.real == nil || form.real(text[at[0]:start], text[start:end]) {
+			if form.genuine == nil || form.genuine(text[at[0]:start], text[start:end]) {
 				found(form.kind)
 				masked.WriteString(text[from:start])
 				masked.WriteString(mask)
