@@ -132,7 +132,7 @@ func TestEachFileSpeaksOneVoiceAndKitchensHideTheProject(t *testing.T) {
 			}
 		}
 	}
-	holds(t, page(f, "/en-expert/cards/2.html"), ">Lantern<", "lantern-runtime", "[2 lesson.body.en.expert]", "Fix merged",
+	holds(t, page(f, "/en-expert/cards/2.html"), ">Lantern<", "lantern-runtime", "[2 lesson.body.en.expert]", ">Merged<",
 		`href="../../fr-expert/cards/2.html"`, `href="../../en-kitchen/cards/2.html"`,
 		`rel="canonical" href="https://argh.example/en-expert/cards/2.html"`)
 }

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"embed"
 	"html/template"
 	"io"
@@ -46,7 +47,7 @@ func (v view) Link(file string) string { return v.Root + voiceFolder(v.Voice) + 
 
 // Canonical is the page's absolute address, if the feed has one.
 func (v view) Canonical() string {
-	if v.edition.BaseURL == "" {
+	if v.edition.BaseURL == "" || v.file == "" {
 		return ""
 	}
 	return v.address(v.file)
@@ -93,7 +94,7 @@ func (v view) Languages() []choice {
 func (v view) switches(offered func(card.Voice) bool, label func(*words) string) (choices []choice) {
 	for _, other := range card.Voices {
 		if offered(other) {
-			url := v.Root + voiceFolder(other) + v.file
+			url := v.Root + voiceFolder(other) + cmp.Or(v.file, homeFile)
 			choices = append(choices, choice{label(wordsIn(other)), url, other.Language(), other == v.Voice})
 		}
 	}
@@ -218,7 +219,7 @@ func (v view) placesPage(w io.Writer) error {
 }
 
 func (v view) missingPage(w io.Writer) error {
-	v.file = homeFile // where the switches lead
+	v.file = "" // the switches lead home
 	v.Title, v.Description = v.Words.Missing, v.Words.MissingAbout
 	return templates().ExecuteTemplate(w, "missing page", v)
 }

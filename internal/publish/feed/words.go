@@ -79,10 +79,10 @@ func newWords(v card.Voice) *words {
 		Patterns:  two("Motifs", "Patterns"),
 		Statuses: map[card.Status]string{
 			card.Reported:    four("Un récit", "Signalé", "One account", "Reported"),
-			card.Proposed:    four("Réparation proposée", "Correctif proposé", "Repair proposed", "Fix proposed"),
-			card.Merged:      four("Réparation acceptée", "Correctif fusionné", "Repair accepted", "Fix merged"),
-			card.Released:    four("Réparation livrée", "Correctif publié", "Repair delivered", "Fix released"),
-			card.Reverted:    four("Réparation défaite", "Correctif annulé", "Repair undone", "Fix reverted"),
+			card.Proposed:    four("Une proposition", "Proposé", "A proposal", "Proposed"),
+			card.Merged:      four("Changement accepté", "Fusionné", "Change accepted", "Merged"),
+			card.Released:    four("Changement livré", "Livré", "Change delivered", "Released"),
+			card.Reverted:    four("Changement défait", "Annulé", "Change undone", "Reverted"),
 			card.Withdrawn:   four("Proposition retirée", "Fermé sans fusion", "Proposal withdrawn", "Closed unmerged"),
 			card.Closed:      four("Classé, sans réparation connue", "Fermé, sans correctif connu", "Set aside, no repair known", "Closed, no fix known"),
 			card.Unavailable: four("Récit introuvable", "Source indisponible", "Account missing", "Source unavailable"),
@@ -102,7 +102,7 @@ func newWords(v card.Voice) *words {
 		Follow:    two("S’abonner", "Subscribe"),
 		EvidenceLimit: four(
 			"Une réparation acceptée n’est pas encore une réparation servie : chaque fiche dit où l’on en est.",
-			"Fusionné ne veut pas dire publié, ni publié vérifié : chaque incident dit ce qui est établi.",
+			"Fusionné ne veut pas dire livré, ni livré vérifié : chaque incident dit ce qui est établi.",
 			"A repair accepted is not yet a repair served: each card says how far things have come.",
 			"Merged is not released, and released is not verified: each incident says what is established."),
 	}

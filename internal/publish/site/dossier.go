@@ -35,10 +35,10 @@ type dossierFile struct {
 	UpdatedAt     string    `json:"updated_at"`
 	Relationships struct {
 		relationships
-		Other jsontext.Value `json:",embed"`
+		Other jsontext.Value `json:",embed"` //nolint:staticcheck // it knows this option by a former name
 	} `json:"relationships"`
 	Slots []jsontext.Value `json:"slots"`
-	Other jsontext.Value   `json:",embed"`
+	Other jsontext.Value   `json:",embed"` //nolint:staticcheck // it knows this option by a former name
 }
 
 // compose writes a card as a dossier: on a blank page, or over the site's own

@@ -83,66 +83,37 @@ type planner struct {
 	places   map[card.Slug]card.PlaceID // empty removes an assignment
 }
 
-// A past is what we exported under one slug, oldest first.
-type past []card.Exported
-
-// wrote finds the latest record of a file with that hash.
-func (h past) wrote(hash string) (card.Exported, bool) {
-	for _, record := range slices.Backward(h) {
-		if record.Hash == hash && hash != "" {
-			return record, true
-		}
-	}
-	return card.Exported{}, false
-}
-
-// isOpen reports whether we still claim the slug.
-func (h past) isOpen() bool { return len(h) > 0 && h[len(h)-1].Hash != "" }
-
-// without is what the site would hold had we never exported: nil for nothing.
-func (h past) without(current *entity) (*entity, error) {
-	if current == nil {
-		return nil, nil
-	}
-	record, isOurs := h.wrote(current.hash)
-	switch {
-	case !isOurs:
-		return current, nil
-	case len(record.Replaced) == 0:
-		return nil, nil
-	}
-	return parseEntity(dossier.file(record.Slug), record.Replaced)
-}
-
 func (p *planner) publish(c card.Publication, h past) error {
 	current := p.site.entities[dossier.file(c.Slug)]
 	theirs, err := h.without(current)
 	if err != nil {
 		return err
 	}
+	switch p.standingOf(c, h, current, theirs) {
+	case guest:
+		return p.write(c, h, current, theirs)
+	case owner:
+		return p.write(c, h, current, nil)
+	case orphaned:
+		p.conflict(c.Card, c.Slug, "the dossier that it enriches is no longer on the site")
+		return nil
+	}
+	if c.Enriches != "" && p.makes(c, current, current) {
+		return nil // already enriched, with no record of what was there: nothing to do or undo
+	}
+	p.conflict(c.Card, c.Slug, refusal(c, h))
+	if current != theirs { // an earlier card's enrichment
+		return p.takeBack(c.Slug, h)
+	}
+	return nil
+}
+
+// write puts the card's dossier in the place of current, over theirs if not nil.
+func (p *planner) write(c card.Publication, h past, current, theirs *entity) error {
 	ours, err := p.site.compose(c, theirs)
 	if err != nil {
 		return err
 	}
-	_, enrichesOurs := h.wrote(c.Enriches)
-	switch {
-	case theirs == nil && (c.Enriches == "" || enrichesOurs):
-	case theirs == nil:
-		p.conflict(c.Card, c.Slug, "the dossier that it enriches is no longer on the site")
-		return nil
-	case c.Enriches == theirs.hash || enrichesOurs && theirs != current:
-	case ours.hash == current.hash && c.Enriches != "":
-		return nil // our enrichment, with no record of what it replaced: not ours to remove
-	case c.Enriches == "" && p.isOnly(c, current):
-		theirs = nil
-	default:
-		p.conflict(c.Card, c.Slug, refusal(c, h))
-		if theirs != current { // an earlier card's enrichment
-			return p.takeBack(c.Slug, h)
-		}
-		return nil
-	}
-
 	record := card.Exported{Slug: c.Slug, Hash: ours.hash, Place: c.Place}
 	if theirs != nil {
 		record.Replaced = theirs.raw
@@ -169,24 +140,6 @@ func (p *planner) publish(c card.Publication, h past) error {
 		p.generatedAt = c.UpdatedAt
 	}
 	return nil
-}
-
-// isOnly reports whether the dossier is exactly what the card alone would make,
-// and so ours even if the history has lost it.
-func (p *planner) isOnly(c card.Publication, current *entity) bool {
-	alone, err := p.site.compose(c, nil)
-	return err == nil && alone.hash == current.hash
-}
-
-func refusal(c card.Publication, h past) string {
-	remedy := fmt.Sprintf("; to write over it, run `edit %d --enrich %s` and publish again", c.Card, c.Slug)
-	switch {
-	case c.Enriches != "":
-		return "the dossier changed on the site after it was chosen for enrichment" + remedy
-	case h.isOpen():
-		return "the dossier was edited on the site after we exported it" + remedy
-	}
-	return "the site already uses this slug for another dossier" + remedy
 }
 
 // file gives the dossier the card's place, unless the site chose one itself.

@@ -154,7 +154,7 @@ func FuzzList(f *testing.F) {
 	f.Fuzz(func(t *testing.T, document []byte) {
 		var before, after struct {
 			K     []string       `json:"k"`
-			Other jsontext.Value `json:",embed"`
+			Other jsontext.Value `json:",embed"` //nolint:staticcheck // it knows this option by a former name
 		}
 		l, err := findList(document, "/k")
 		if err != nil || json.Unmarshal(document, &before) != nil {

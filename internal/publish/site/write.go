@@ -13,10 +13,11 @@ import (
 	"argh-intake/internal/publish/folder"
 )
 
+const export folder.Kind = "export"
+
 const (
-	export           folder.Kind = "export"
-	sourceFolder                 = "source"
-	navigationFolder             = "navigation"
+	sourceFolder     = "source"
+	navigationFolder = "navigation"
 )
 
 // Check reports why Write would refuse out, and changes nothing.
