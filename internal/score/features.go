@@ -14,6 +14,7 @@ const (
 	titleConjunctions
 	textWords
 	textPairs
+	textLetters
 	textConcepts
 	textConjunctions
 	placeVotes // the places that concepts point to
@@ -23,8 +24,8 @@ const (
 
 // scope is the blocks that one pass over a passage fills, and what it counts for.
 type scope struct {
-	words, pairs, concepts, conjunctions block
-	weight                               float32
+	words, pairs, letters, concepts, conjunctions block
+	weight                                        float32
 }
 
 // span is a run of words, in the title or in the body's prose.
@@ -66,10 +67,9 @@ const reach = 20
 func (r *reading) extract() {
 	// The less prose there is, the more of the story the title has to tell.
 	const terse = 30 // words
-	title := scope{titleWords, titlePairs, titleConcepts, titleConjunctions, 1 + terse/(terse+float32(len(r.prose.words)))}
-	text := scope{textWords, textPairs, textConcepts, textConjunctions, 1}
+	title := scope{titleWords, titlePairs, titleLetters, titleConcepts, titleConjunctions, 1 + terse/(terse+float32(len(r.prose.words)))}
+	text := scope{textWords, textPairs, textLetters, textConcepts, textConjunctions, 1}
 	r.features = r.features[:0]
-	r.extractLetters()
 	r.extractForm()
 	r.extractPassage(&r.title, title)
 	r.extractPassage(&r.title, text)
@@ -86,6 +86,7 @@ func (r *reading) extractPassage(p *passage, s scope) {
 			continue
 		}
 		r.emit(s.words, w.stem, p.span(i, i+1), s.weight)
+		r.extractLetters(p, i, s)
 		if i > 0 && !p.words[i-1].name && p.words[i-1].sentence == w.sentence {
 			r.emit(s.pairs, p.words[i-1].stem.then(w.stem), p.span(i-1, i+1), s.weight)
 		}
@@ -122,20 +123,19 @@ func (r *reading) extractConjunction(a, b *concept, at span, s scope) {
 }
 
 // extractLetters gives runs of four letters, which relate words that stemming does not.
-func (r *reading) extractLetters() {
-	for i, w := range r.title.words {
-		if w.name {
-			continue
+func (r *reading) extractLetters(p *passage, i int, s scope) {
+	const opening = 150 // words
+	if i >= opening {
+		return
+	}
+	w, window := p.words[i], key(' ')
+	for j := w.start; j <= w.end; j++ {
+		window = window<<8 | ' '
+		if j < w.end {
+			window |= key(p.text[j]) // with the bit of ' ', in lower case
 		}
-		window := key(' ')
-		for j := w.start; j <= w.end; j++ {
-			window = window<<8 | ' '
-			if j < w.end {
-				window |= key(r.title.text[j]) // with the bit of ' ', in lower case
-			}
-			if j >= w.start+2 {
-				r.emit(titleLetters, window, r.title.span(i, i+1), 1)
-			}
+		if j >= w.start+2 {
+			r.emit(s.letters, window, p.span(i, i+1), s.weight)
 		}
 	}
 }

@@ -23,11 +23,11 @@ type Lesson struct {
 const (
 	maxLessons = 2000 // the latest
 	maxTraits  = 400  // the commonest
-	// The latest quarter of the lessons, within these bounds, is held back for the trial.
+	// The latest fifth of the lessons, within these bounds, is held back for the trial.
 	fewestTried, mostTried = 4, 100
 )
 
-var tastePenalty, filingPenalty = 1.0, 3.0
+const tastePenalty, filingPenalty = 1, 8
 
 // studied is a lesson as the base model reads it.
 type studied struct {
@@ -44,7 +44,7 @@ func (m *Model) Learn(current Taste, lessons []Lesson) (next Taste, adopted bool
 	var judged, filed []studied
 	for _, lesson := range lessons[max(0, len(lessons)-maxLessons):] {
 		r := m.read(lesson.Item.Title, lesson.Item.Body)
-		s := studied{lesson, m.traits(r), m.logOdds(r.vector) + lesson.Norm.attention(lesson.Item).Effect, m.basePlaceMargins(r.vector)}
+		s := studied{lesson, m.traits(r), m.baseLogOdds(r, lesson.Item, lesson.Norm), m.basePlaceMargins(r.vector)}
 		r.release()
 		if lesson.Judged {
 			judged = append(judged, s)
@@ -76,7 +76,7 @@ func contest[A adjustment](current A, lessons []studied, fit func([]studied) (A,
 		changed = true
 	}
 	// The trial reaches further back while it cannot tell the two apart.
-	for tried := max(fewestTried, min(len(lessons)/4, mostTried, unseen)); tried <= unseen; tried++ {
+	for tried := max(fewestTried, min(len(lessons)/5, mostTried, unseen)); tried <= unseen; tried++ {
 		older, trial := lessons[:len(lessons)-tried], lessons[len(lessons)-tried:]
 		toBeat, telling := current.loss(trial)
 		if !telling {
@@ -96,7 +96,7 @@ func contest[A adjustment](current A, lessons []studied, fit func([]studied) (A,
 }
 
 func seenIn(lessons []studied) Seen {
-	return Seen{len(lessons), lessons[0].At, lessons[len(lessons)-1].At}
+	return Seen{len(lessons), lessons[len(lessons)-1].At}
 }
 
 // undone reports whether some of the lessons seen are gone.
@@ -109,7 +109,7 @@ func (f Filing) seen() Seen     { return f.Seen }
 func (p Preference) loss(lessons []studied) (loss float64, telling bool) {
 	logOdds := map[bool][]float64{}
 	for _, s := range lessons {
-		logOdds[s.Wanted] = append(logOdds[s.Wanted], s.logOdds+p.effect(s.traits))
+		logOdds[s.Wanted] = append(logOdds[s.Wanted], s.logOdds+p.effect(s.traits, s.logOdds))
 	}
 	for _, wanted := range logOdds[true] {
 		for _, rejected := range logOdds[false] {
@@ -130,31 +130,28 @@ func (f Filing) loss(lessons []studied) (loss float64, telling bool) {
 // the lessons' median effect at zero, so rejections cannot empty the queue.
 func fitPreference(lessons []studied) (Preference, bool) {
 	wanted := count(lessons, func(s studied) bool { return s.Wanted })
-	if min(wanted, len(lessons)-wanted) < 2 {
+	if min(wanted, len(lessons)-wanted) < 1 {
 		return Preference{}, false
 	}
 	names, rows := tabulate(lessons)
-	outcomes := make([]bool, len(lessons))
+	outcomes, offsets := make([]bool, len(lessons)), make([]float64, len(lessons))
 	for i, s := range lessons {
-		outcomes[i] = s.Wanted
-		// The base score is a column too, so that traits learn only what it lacks.
-		rows[i] = append(rows[i], entry{int32(len(names)), float32(s.logOdds)})
+		outcomes[i], offsets[i] = s.Wanted, s.logOdds
+		rows[i] = append(rows[i], entry{int32(len(names)), float32(confidence(s.logOdds))})
 	}
-	weights := newProblem(rows, len(names)+1, tastePenalty).logistic(outcomes)
-	p := Preference{Seen: seenIn(lessons), Weights: map[Trait]float64{}}
+	weights := newProblem(rows, len(names)+1, tastePenalty).logistic(outcomes, offsets)
+	p := Preference{Seen: seenIn(lessons), Weights: map[Trait]float64{}, Doubt: brief(max(0, min(-weights[len(names)], 0.8)))}
 	for i, name := range names {
-		p.Weights[name] = brief(weights[i] * kGain)
+		p.Weights[name] = brief(weights[i])
 	}
 	effects := make([]float64, len(lessons))
 	for i, s := range lessons {
-		effects[i] = p.effect(s.traits)
+		effects[i] = p.effect(s.traits, 0)
 	}
 	slices.Sort(effects)
 	p.Bias = brief(-effects[len(effects)/2])
 	return p, true
 }
-
-var kGain = 1.0
 
 // fitFiling regresses what the base margins lack for each corrected place.
 func fitFiling(lessons []studied) (Filing, bool) {

@@ -3,7 +3,7 @@ package score
 import "argh-intake/internal/card"
 
 // DefaultThreshold is the score that about one item in ten reaches.
-const DefaultThreshold = 0.5
+const DefaultThreshold = 0.6
 
 // Model rates items. It never changes, so it is safe for concurrent use.
 type Model struct {
@@ -41,7 +41,13 @@ func (m *Model) read(title, body string) *reading {
 }
 
 func (m *Model) value(r *reading, item card.Item, norm Norm) float64 {
-	return sigmoid(m.logOdds(r.vector) + norm.attention(item).Effect + m.preference(r))
+	base := m.baseLogOdds(r, item, norm)
+	return sigmoid(base + m.preference(r, base))
+}
+
+// baseLogOdds is the opinion before any taste.
+func (m *Model) baseLogOdds(r *reading, item card.Item, norm Norm) float64 {
+	return m.logOdds(r.vector) + norm.attention(item).Effect
 }
 
 // logOdds is what the text alone says of relevance.

@@ -55,15 +55,16 @@ func (p problem) ridge(targets, importance []float64) []float64 {
 	return weights
 }
 
-// logistic fits the log-odds of outcomes by Newton's method: each step is a ridge regression.
-func (p problem) logistic(outcomes []bool) []float64 {
-	const steps, flattest = 8, 1e-3
+// logistic fits what the offsets lack of the outcomes' log-odds, by Newton's
+// method: each step is a ridge regression.
+func (p problem) logistic(outcomes []bool, offsets []float64) []float64 {
+	const steps, flattest = 15, 0.05 // a floor on curvature keeps steps from overshooting
 	weights := make([]float64, len(p.penalties))
 	targets, importance := make([]float64, len(p.rows)), make([]float64, len(p.rows))
 	for range steps {
 		for i, row := range p.rows {
 			logOdds := predict(weights, row)
-			chance := sigmoid(logOdds)
+			chance := sigmoid(offsets[i] + logOdds)
 			importance[i] = math.Max(chance*(1-chance), flattest)
 			targets[i] = logOdds + (indicator(outcomes[i])-chance)/importance[i]
 		}

@@ -11,7 +11,7 @@ import (
 
 const (
 	screen  = 10 // cards
-	replays = 20
+	replays = 10
 )
 
 // replayFigures plays a maintainer who keeps only relevant cards about cost or

@@ -27,6 +27,8 @@ type Preference struct {
 	Seen    Seen              `json:"seen"`
 	Bias    float64           `json:"bias"`
 	Weights map[Trait]float64 `json:"weights"` // in log-odds
+	// Doubt is the share of the base model's confidence that is set aside.
+	Doubt float64 `json:"doubt"`
 }
 
 // Filing moves suggested places towards the maintainer's corrections.
@@ -38,12 +40,11 @@ type Filing struct {
 // Seen says which lessons an adjustment was fitted to.
 type Seen struct {
 	Lessons int       `json:"lessons"`
-	From    time.Time `json:"from"`
 	Through time.Time `json:"through"`
 }
 
-// maxPreference bounds, in log-odds, how far a taste moves any score.
-const maxPreference = 6
+// How far, in log-odds, traits can move a score. No taste makes a card of plain noise.
+const maxRaised, maxLowered = 2.5, 4
 
 // With returns the base model adjusted by t, in place of any taste that m has.
 func (m *Model) With(t Taste) *Model {
@@ -58,7 +59,8 @@ type trait struct {
 	value float64
 }
 
-var kPlace, kConc, kWord = 3.0, 1.0, .5
+// The greater a kind of trait's scale, the fewer decisions it takes to learn.
+const placeScale, conceptScale, wordScale = 5, 0.6, 0.4
 
 // traits describes an item coarsely enough to learn from a few dozen decisions.
 func (m *Model) traits(r *reading) []trait {
@@ -73,25 +75,30 @@ func (m *Model) traits(r *reading) []trait {
 	}
 	traits := make([]trait, 0, len(names)+placeCount+len(r.title.words))
 	for _, name := range names {
-		traits = append(traits, trait{name, kConc * values[name] / math.Sqrt(squares)})
+		traits = append(traits, trait{name, conceptScale * values[name] / math.Sqrt(squares)})
 	}
 	for i, chance := range m.basePlaceMargins(r.vector).chances() {
-		traits = append(traits, trait{Trait("place:" + card.BuiltIn.Places[i].ID), kPlace * float64(chance)})
+		traits = append(traits, trait{Trait("place:" + card.BuiltIn.Places[i].ID), placeScale * float64(chance)})
 	}
 	for i, w := range r.title.words {
 		if !w.name && !isFiller(w.stem) && !slices.ContainsFunc(r.title.words[:i], func(earlier word) bool { return earlier.stem == w.stem }) {
-			traits = append(traits, trait{Trait("word:" + string(withoutEndings([]byte(strings.ToLower(r.title.quote(i, i+1)))))), kWord})
+			traits = append(traits, trait{Trait("word:" + string(withoutEndings([]byte(strings.ToLower(r.title.quote(i, i+1)))))), wordScale})
 		}
 	}
 	return traits
 }
 
-func (p Preference) effect(traits []trait) float64 {
+func (p Preference) effect(traits []trait, base float64) float64 {
 	sum := p.Bias
 	for _, t := range traits {
 		sum += p.Weights[t.name] * t.value
 	}
-	return max(-maxPreference, min(sum, maxPreference))
+	return max(-maxLowered, min(sum, maxRaised)) - p.Doubt*confidence(base)
+}
+
+// confidence is how far log-odds stand above the default threshold.
+func confidence(logOdds float64) float64 {
+	return max(0, logOdds-math.Log(DefaultThreshold/(1-DefaultThreshold)))
 }
 
 func (f Filing) adjust(margins perPlace, traits []trait) perPlace {
@@ -106,11 +113,11 @@ func (f Filing) adjust(margins perPlace, traits []trait) perPlace {
 }
 
 // preference is what the taste adds to an item's log-odds.
-func (m *Model) preference(r *reading) float64 {
+func (m *Model) preference(r *reading, base float64) float64 {
 	if len(m.taste.Relevance.Weights) == 0 {
 		return 0
 	}
-	return m.taste.Relevance.effect(m.traits(r))
+	return m.taste.Relevance.effect(m.traits(r), base)
 }
 
 func (m *Model) placeMargins(r *reading) perPlace {
@@ -122,8 +129,8 @@ func (m *Model) placeMargins(r *reading) perPlace {
 }
 
 // preferenceReason names the trait that pulls hardest the way the taste does.
-func (m *Model) preferenceReason(r *reading) card.Reason {
-	effect := m.preference(r)
+func (m *Model) preferenceReason(r *reading, base float64) card.Reason {
+	effect := m.preference(r, base)
 	if effect == 0 {
 		return card.Reason{}
 	}

@@ -11,14 +11,15 @@ import (
 )
 
 // Cross-validation across repositories chose these.
-var (
-	relevancePenalty = 4.0
-	placePenalty     = 4.0
-	// What a dossier or a written example counts for, beside a labelled item.
-	unlabelledRelevance = 0.3
-	unlabelledPlace     = 1.0
-	gradeTargets        = [...]float64{Noise: 0, Ordinary: 0.1, WorthALook: 1, WorthACard: 1.4}
+const (
+	relevancePenalty = 4
+	placePenalty     = 4
+	// bareTitle is what a written example with no body counts for in relevance.
+	bareTitle = 0.3
 )
+
+// gradeTargets is what relevance is regressed on. The step that matters is from 1 to 2.
+var gradeTargets = [...]float64{Noise: 0, Ordinary: 0.1, WorthALook: 1, WorthACard: 1.4}
 
 const folds = 5
 
@@ -113,20 +114,20 @@ func (t *trainer) fit() (m *Model, heldOut []float64) {
 	margins, outcomes := make([][]entry, t.labelled), make([]bool, t.labelled)
 	for fold := range folds {
 		hidden := func(i int) bool { return i < t.labelled && foldOf[i] == fold }
-		weights := p.ridge(targets, t.importance(unlabelledRelevance, hidden))
+		weights := p.ridge(targets, t.importance(hidden))
 		for i := range t.labelled {
 			if hidden(i) {
 				margins[i], outcomes[i] = []entry{{0, float32(predict(weights, p.rows[i]))}}, t.examples[i].grade.relevant()
 			}
 		}
 	}
-	calibration := newProblem(margins, 1, 0.1).logistic(outcomes)
+	calibration := newProblem(margins, 1, 0.1).logistic(outcomes, make([]float64, t.labelled))
 	for _, margin := range margins {
 		heldOut = append(heldOut, predict(calibration, margin))
 	}
 
 	nothing := func(int) bool { return false }
-	weights, slope := p.ridge(targets, t.importance(unlabelledRelevance, nothing)), calibration[0]
+	weights, slope := p.ridge(targets, t.importance(nothing)), calibration[0]
 	m = &Model{vocabulary: t.vocabulary, placeWeights: t.fitPlaces(nothing), bias: float32(slope*weights[len(t.columns)] + calibration[1])}
 	for i, c := range m.columns {
 		m.columns[i].Weight = float32(slope*weights[i]) * relevanceScales[c.Block]
@@ -139,8 +140,10 @@ func (t *trainer) fit() (m *Model, heldOut []float64) {
 func (t *trainer) fitPlaces(hidden func(i int) bool) []perPlace {
 	rows := make([]perPlace, count(t.columns, func(c column) bool { return placeScales[c.Block] > 0 }))
 	p := t.problem(&placeScales, len(rows), placePenalty)
-	importance := t.importance(unlabelledPlace, func(i int) bool { return hidden(i) || t.examples[i].place == "" })
-	targets := make([]float64, len(t.examples))
+	targets, importance := make([]float64, len(t.examples)), make([]float64, len(t.examples))
+	for i, e := range t.examples {
+		importance[i] = indicator(e.place != "" && !hidden(i))
+	}
 	for place := range placeCount {
 		for i, e := range t.examples {
 			targets[i] = indicator(e.place == card.BuiltIn.Places[place].ID)
@@ -160,15 +163,13 @@ func (t *trainer) problem(s *scales, columns int, penalty float64) problem {
 	return newProblem(rows, columns, penalty)
 }
 
-func (t *trainer) importance(unlabelled float64, hidden func(i int) bool) []float64 {
+// importance weighs the examples for relevance.
+func (t *trainer) importance(hidden func(i int) bool) []float64 {
 	importance := make([]float64, len(t.examples))
-	for i := range importance {
-		switch {
-		case hidden(i):
-		case i < t.labelled:
-			importance[i] = 1
-		default:
-			importance[i] = unlabelled
+	for i, e := range t.examples {
+		importance[i] = indicator(!hidden(i))
+		if !e.labelled() && e.Body == "" {
+			importance[i] *= bareTitle
 		}
 	}
 	return importance
