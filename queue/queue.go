@@ -21,6 +21,14 @@ import (
 // ErrNotFound says that what was asked for is not stored.
 var ErrNotFound = errors.New("not found")
 
+// Optional drops ErrNotFound, for callers to whom the zero value says as much.
+func Optional(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 // lockWait bounds the wait for another process's transaction.
 const lockWait = 30 * time.Second
 

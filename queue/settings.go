@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"errors"
 	"time"
 
 	"argh-intake/internal/card"
@@ -15,6 +14,7 @@ type Setting[T any] struct{ key string }
 var (
 	Installation = Setting[string]{"installation"} // a UUID, for feed ids
 	CreatedAt    = Setting[time.Time]{"created_at"}
+	Invited      = Setting[bool]{"invited"} // someone has been given a sign-in link
 	Learned      = Setting[Learning]{"learned"}
 	RatedUnder   = Setting[string]{"rated_under"} // digest of the model and rules behind the stored ratings
 	GitHubQuota  = Setting[card.Quota]{"quota"}
@@ -37,10 +37,7 @@ type Notifications struct {
 // Get reads the setting.
 func (s Setting[T]) Get(v View) (T, error) {
 	stored, err := one(v, func(t *T) []any { return []any{doc(t)} }, `SELECT value FROM settings WHERE key = ?`, s.key)
-	if errors.Is(err, ErrNotFound) {
-		err = nil
-	}
-	return stored, err
+	return stored, Optional(err)
 }
 
 // Set writes the setting.

@@ -3,6 +3,7 @@ package queue
 import (
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,7 +36,8 @@ func (v View) Users() ([]User, error) {
 // revokes the former link and its sessions.
 func (tx Tx) AddUser(name card.Person) (Secret, error) {
 	link := Secret(rand.Text())
-	return link, tx.exec(`DELETE FROM users WHERE name = ?; INSERT INTO users VALUES (?, ?, ?)`, name, name, link.hash(), unix(tx.Now))
+	err := tx.exec(`DELETE FROM users WHERE name = ?; INSERT INTO users VALUES (?, ?, ?)`, name, name, link.hash(), unix(tx.Now))
+	return link, errors.Join(err, Invited.Set(tx, true))
 }
 
 // RemoveUser revokes a user's link and sessions. Their decisions stay on record.

@@ -55,6 +55,12 @@ func New(cards *assemble.Assembler, w queue.Writer, run card.RunID) (*Office, er
 	return &Office{cards, w, writer}, err
 }
 
+// CheckBriefs reads the briefs as New would, even while the model is off.
+func CheckBriefs(cards *assemble.Assembler) error {
+	_, err := draft.New(Options(cards.Config.Model), nil, cards.Checker)
+	return err
+}
+
 // Write has a card drafted, and stores nothing but the register.
 func (o *Office) Write(ctx context.Context, c *card.Card, attempt int) (card.Texts, card.Draft, error) {
 	records, err := o.queue.Read(ctx).CardItems(c)

@@ -13,10 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-)
 
-// defaultThreshold lets about one item in ten make a card.
-const defaultThreshold = 0.6
+	"argh-intake/internal/score"
+)
 
 const day = 24 * time.Hour
 
@@ -100,7 +99,7 @@ func Default(dir string) *Config {
 		Retention: 90 * day,
 		Listen:    "127.0.0.1:8080",
 		GitHub:    GitHub{URL: "https://api.github.com", Concurrency: 1, DetailRequests: 200, Timeout: 15 * time.Second, Token: secretFrom(tokenVariable)},
-		Score:     Score{Threshold: defaultThreshold},
+		Score:     Score{Threshold: score.DefaultThreshold},
 		Model: Model{
 			URL: "https://api.openai.com/v1", DailyCards: 25, DailyTokens: 500_000,
 			Concurrency: 2, Timeout: 2 * time.Minute, Key: secretFrom(keyVariable),

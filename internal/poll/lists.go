@@ -99,7 +99,7 @@ func (p *Poller) readNewest(ctx context.Context, repo *queue.Repo, turn int, sav
 		// The profile is out of date, and tomorrow is too long to wait.
 		var profileErr error
 		if *repo, profileErr = p.checkProfile(ctx, *repo); profileErr == nil && !repo.Profile.Public {
-			return refusal(*repo)
+			return Refusal(repo.Profile)
 		}
 		if profileErr = p.note(*repo, profileErr); profileErr != nil {
 			return profileErr

@@ -15,6 +15,7 @@ import (
 
 	"argh-intake/internal/assemble"
 	"argh-intake/internal/card"
+	"argh-intake/internal/config"
 	"argh-intake/internal/upstream"
 	"argh-intake/queue"
 )
@@ -42,13 +43,16 @@ func New(ctx context.Context, scorer *assemble.Scorer, w queue.Writer, clock fun
 		return nil, err
 	}
 	p := &Poller{scorer: scorer, queue: w, failures: map[queue.RepoID]error{}, releasesRead: map[queue.RepoID]bool{}, Progress: func() {}}
-	settings := scorer.Config.GitHub
-	p.github, err = upstream.NewClient(upstream.Options{
-		URL: settings.URL, Token: settings.Token.Reveal(), Timeout: settings.Timeout, Clock: clock, Quota: quota,
-		// A wait is saved at once, to outlive a crash. If that fails, so will Finish, and say why.
-		OnLimit: func(card.Quota) { _ = p.saveQuota(ctx) },
-	})
-	return p, err
+	options := Options(scorer.Config.GitHub, clock)
+	// A wait is saved at once, to outlive a crash. If that fails, so will Finish, and say why.
+	options.Quota, options.OnLimit = quota, func(card.Quota) { _ = p.saveQuota(ctx) }
+	p.github = upstream.NewClient(options)
+	return p, nil
+}
+
+// Options are the config's settings for GitHub, as its client takes them.
+func Options(g config.GitHub, clock func() time.Time) upstream.Options {
+	return upstream.Options{URL: g.URL, Token: g.Token.Reveal(), Timeout: g.Timeout, Clock: clock}
 }
 
 func (p *Poller) saveQuota(ctx context.Context) error {

@@ -17,9 +17,9 @@ const recheckEvery = 24 * time.Hour
 // ErrHidden refuses a repository that is not public.
 var ErrHidden = errors.New("not a public repository")
 
-// refusal says why a repository is not read.
-func refusal(repo queue.Repo) error {
-	if repo.Profile.GitHubID == 0 {
+// Refusal says why a repository that is not public is not read.
+func Refusal(profile card.Profile) error {
+	if profile.GitHubID == 0 {
 		return fault{fmt.Errorf("%w: GitHub does not show it; check its name", ErrHidden)}
 	}
 	return fault{fmt.Errorf("%w: it is private or gone, and private text must reach no model and no feed", ErrHidden)}
@@ -43,7 +43,7 @@ func (p *Poller) public(ctx context.Context, repo queue.Repo) (_ queue.Repo, err
 		repo, err = p.checkProfile(ctx, repo)
 	}
 	if err == nil && !repo.Profile.Public {
-		err = refusal(repo)
+		err = Refusal(repo.Profile)
 	}
 	return repo, err
 }

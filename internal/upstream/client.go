@@ -57,12 +57,9 @@ type Client struct {
 	http  *http.Client
 }
 
-// NewClient checks the address, and sends nothing.
-func NewClient(opts Options) (*Client, error) {
-	base, err := url.Parse(opts.URL + "/")
-	if err != nil {
-		return nil, fmt.Errorf("github.url: %w", err)
-	}
+// NewClient sends nothing.
+func NewClient(opts Options) *Client {
+	base, _ := url.Parse(opts.URL + "/") // the config has checked it
 	c := &Client{gate: newGate(opts), base: base, token: opts.Token}
 	c.http = &http.Client{Timeout: opts.Timeout, Transport: transport, CheckRedirect: func(req *http.Request, via []*http.Request) error {
 		if len(via) > maxRedirects || !c.owns(req.URL) {
@@ -70,7 +67,7 @@ func NewClient(opts Options) (*Client, error) {
 		}
 		return nil
 	}}
-	return c, nil
+	return c
 }
 
 var transport = func() http.RoundTripper {

@@ -218,8 +218,9 @@ CREATE TABLE exports (
 	id       INTEGER PRIMARY KEY,
 	slug     TEXT NOT NULL,
 	hash     TEXT NOT NULL,
+	place    TEXT NOT NULL,
 	replaced BLOB,
-	UNIQUE (slug, hash)
+	UNIQUE (slug, hash, place)
 ) STRICT;
 
 CREATE TABLE users (

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/config"
+	"argh-intake/queue"
+)
+
+// app is what a command works with. Its needs fill it in.
+type app struct {
+	*console
+	ctx        context.Context
+	configPath string
+	started    bool // the command line was understood
+
+	cfg   *config.Config
+	cards *assemble.Assembler
+	db    *queue.DB
+}
+
+// A need readies part of the app before a command runs.
+type need func(*app) error
+
+func (a *app) command(use, short string, args cobra.PositionalArgs, run func(args []string) error, needs ...need) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(_ *cobra.Command, args []string) error {
+		a.started = true
+		for _, ready := range needs {
+			if err := ready(a); err != nil {
+				return err
+			}
+		}
+		return run(args)
+	}}
+}
+
+// parent groups commands. Without one of them, it is a misuse.
+func parent(use, short string, commands ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		return errors.New(use + " needs a subcommand")
+	}}
+	command.AddCommand(commands...)
+	return command
+}
+
+func (a *app) configFile() string { return cmp.Or(a.configPath, "config.yaml") }
+
+// aConfig needs the config file.
+func aConfig(a *app) (err error) {
+	if a.cfg, err = config.Load(a.configFile()); err != nil {
+		return err
+	}
+	return a.assemble()
+}
+
+// anyConfig makes do with the defaults in a folder that has no config.
+func anyConfig(a *app) error {
+	err := aConfig(a)
+	if a.cfg != nil || a.configPath != "" || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	a.cfg = config.Default(".")
+	return a.assemble()
+}
+
+func (a *app) assemble() (err error) {
+	if a.cards, err = assemble.New(a.cfg); err != nil {
+		return &config.Error{File: a.configFile(), Err: err}
+	}
+	return nil
+}
+
+// aDatabase opens the config's database, or creates it.
+func aDatabase(a *app) (err error) {
+	a.db, err = queue.Open(a.ctx, a.cfg.Database, time.Now)
+	return err
+}
+
+// aQueue is for commands on stored cards. Run in the wrong folder, they leave no stray database.
+func aQueue(a *app) error {
+	if err := anyConfig(a); err != nil {
+		return err
+	}
+	if a.cfg.Path == "" && !a.hasDatabase() {
+		return aConfig(a)
+	}
+	return aDatabase(a)
+}
+
+func (a *app) hasDatabase() bool {
+	_, err := os.Stat(a.cfg.Database)
+	return err == nil
+}
+
+func (a *app) view() queue.View { return a.db.Read(a.ctx) }
+
+func (a *app) close() error {
+	err := a.console.close()
+	if a.db != nil {
+		err = errors.Join(err, a.db.Close())
+	}
+	return err
+}
+
+// finish prints a report's failures, which make the command fail in part.
+func (a *app) finish(report queue.Report) error {
+	for _, failure := range report.Failures {
+		a.warn("argh-intake: %s", failure)
+	}
+	if len(report.Failures) > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"argh-intake/queue"
+)
+
+// console is where commands print. Nothing reaches it unescaped.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	json           bool
+
+	buffer   *bufio.Writer
+	terminal io.Writer // standard error, if a person is watching it
+	bar      *progressbar.ProgressBar
+	stage    string
+}
+
+func newConsole(stdin io.Reader, stdout, stderr io.Writer) *console {
+	c := &console{stdin: stdin, stderr: harmless{stderr}, buffer: bufio.NewWriter(stdout)}
+	c.stdout = harmless{c.buffer}
+	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		c.terminal = stderr
+	}
+	return c
+}
+
+func (c *console) close() error {
+	c.endProgress()
+	return c.buffer.Flush()
+}
+
+// harmless spells out the characters with which upstream text could command a
+// terminal or reorder a line. Inside a JSON string, the spelling means the same.
+type harmless struct{ io.Writer }
+
+func commands(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == utf8.RuneError
+}
+
+func (h harmless) Write(p []byte) (int, error) {
+	text := string(p)
+	for i := strings.IndexFunc(text, commands); i >= 0; i = strings.IndexFunc(text, commands) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if _, err := fmt.Fprintf(h.Writer, `%s\u%04x`, text[:i], r); err != nil {
+			return 0, err
+		}
+		text = text[i+size:]
+	}
+	_, err := io.WriteString(h.Writer, text)
+	return len(p), err
+}
+
+func (c *console) say(format string, args ...any) {
+	c.endProgress()
+	fmt.Fprintf(c.stdout, format+"\n", args...)
+}
+
+func (c *console) warn(format string, args ...any) {
+	c.endProgress()
+	_ = c.buffer.Flush() // keeps the two streams in order; close reports a failure
+	fmt.Fprintf(c.stderr, format+"\n", args...)
+}
+
+// readable gives a command the --json flag.
+func (c *console) readable(command *cobra.Command) *cobra.Command {
+	command.Flags().BoolVar(&c.json, "json", false, "print JSON Lines")
+	return command
+}
+
+func emit[T any](c *console, value T) error {
+	line, err := json.Marshal(value, queue.Encoding)
+	if err == nil {
+		_, err = c.stdout.Write(append(line, '\n'))
+	}
+	return err
+}
+
+// listing prints records as JSON Lines, or as a table for a person.
+type listing struct {
+	*console
+	table *tabwriter.Writer
+	heads string
+	count int
+}
+
+func (c *console) listing(heads ...string) *listing {
+	return &listing{console: c, table: tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0), heads: strings.Join(heads, "\t")}
+}
+
+func add[T any](l *listing, record T, cells ...any) error {
+	if l.count++; l.json {
+		return emit(l.console, record)
+	}
+	if l.count == 1 {
+		fmt.Fprintln(l.table, l.heads)
+	}
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = oneLine(fmt.Sprint(cell))
+	}
+	_, err := fmt.Fprintln(l.table, strings.Join(texts, "\t"))
+	return err
+}
+
+// end prints the table, or what to say when there is none.
+func (l *listing) end(whenEmpty string) error {
+	l.endProgress()
+	if l.count == 0 && !l.json {
+		l.say("%s", whenEmpty)
+	}
+	return l.table.Flush()
+}
+
+// limitFlag adds --limit, and returns its value: a screenful for a person, and everything as JSON.
+func (c *console) limitFlag(command *cobra.Command) func() int {
+	limit := command.Flags().Uint("limit", 50, "print at most `n`, or 0 for all, which is the default with --json")
+	return func() int {
+		if c.json && !command.Flags().Changed("limit") {
+			return 0
+		}
+		return int(*limit)
+	}
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func clip(text string, width int) string {
+	if runes := []rune(oneLine(text)); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return oneLine(text)
+}
+
+func minute(t time.Time) string {
+	if t.IsZero() {
+		return "-"
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// progress shows one more step of a stage, on a terminal only.
+func (c *console) progress(stage string) {
+	if c.terminal == nil {
+		return
+	}
+	if stage != c.stage {
+		c.endProgress()
+		c.stage = stage
+		c.bar = progressbar.NewOptions(-1, progressbar.OptionSetWriter(c.terminal), progressbar.OptionSetDescription(stage),
+			progressbar.OptionShowCount(), progressbar.OptionSpinnerType(14), progressbar.OptionClearOnFinish(),
+			progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+	}
+	_ = c.bar.Add(1) // a failure to draw must not stop the work
+}
+
+func (c *console) endProgress() {
+	if c.bar != nil {
+		_ = c.bar.Finish()
+		c.bar, c.stage = nil, ""
+	}
+}

@@ -1,0 +1,224 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/config"
+	"argh-intake/internal/triage"
+)
+
+// A decider makes a decision from a command's arguments.
+type decider func(desk triage.Triage, args []string) (card.Decision, error)
+
+// decision makes a command of a decider, recorded under the person's name.
+func (a *app) decision(use, short string, args cobra.PositionalArgs, decide decider) *cobra.Command {
+	var as string
+	command := a.command(use, short, args, func(args []string) error {
+		person := cmp.Or(as, os.Getenv("ARGH_USER"))
+		if person == "" {
+			person = loginName()
+		}
+		d, err := decide(triage.Triage{Queue: a.db, Cards: a.cards, By: card.Person(oneLine(person))}, args)
+		if err != nil {
+			return err
+		}
+		return a.printOutcome(d)
+	}, aQueue)
+	command.Flags().StringVar(&as, "as", "", "the `name` to record (default $ARGH_USER, else your login)")
+	return command
+}
+
+func loginName() string {
+	if current, err := user.Current(); err == nil {
+		return cmp.Or(os.Getenv("SUDO_USER"), current.Username)
+	}
+	return "uid " + strconv.Itoa(os.Getuid())
+}
+
+func (a *app) printOutcome(d card.Decision) error {
+	cards, err := a.view().Cards(d.Cards)
+	if err != nil {
+		return err
+	}
+	switch {
+	case d.ID == 0:
+		a.say("Nothing to change.")
+	case d.Action == card.Undo:
+		a.say("Undid the %s.", d.Note)
+	case d.Action == card.Redraft && d.Note != "":
+		a.say("Sorry: %s.", d.Note)
+	}
+	for _, c := range cards {
+		switch {
+		case d.Action == card.Unpublish:
+			a.say("Card %d is taken back. It has left the served feed, and leaves the static feed and the site at the next `feed` and `export`.", c.ID)
+		case c.PendingRevision():
+			a.say("Card %d has a pending revision: readers see it once you publish again.", c.ID)
+		case c.State == card.StatePublished:
+			a.say("Card %d is published as %s.", c.ID, c.Slug())
+		case c.State == card.StateMerged:
+			a.say("Card %d is merged into card %d.", c.ID, c.MergedInto)
+		case c.State == card.StateSnoozed:
+			a.say("Card %d is snoozed until %s.", c.ID, minute(c.SnoozedUntil))
+		default:
+			a.say("Card %d is %s (%s).", c.ID, c.State, c.Evidence.Status)
+		}
+		if d.Action == card.Edit || d.Action == card.Redraft {
+			printFindings(a.stdout, c.Findings)
+		}
+	}
+	return nil
+}
+
+func (a *app) findCard(name string) (*card.Card, error) {
+	if _, err := strconv.Atoi(strings.TrimPrefix(name, "#")); err != nil {
+		if _, err := parseRef(name); err != nil {
+			return nil, misuse("%q is not a card: write its number, or one of its items as owner/repo#N or a URL", name)
+		}
+	}
+	return a.view().FindCard(name)
+}
+
+func parseRef(name string) (card.Ref, error) {
+	ref, err := card.ParseRef(name)
+	if err != nil {
+		return ref, usageError{err}
+	}
+	return ref, nil
+}
+
+// onCards resolves the arguments as cards.
+func (a *app) onCards(decide func(triage.Triage, []triage.Target) (card.Decision, error)) decider {
+	return func(desk triage.Triage, names []string) (card.Decision, error) {
+		targets := make([]triage.Target, len(names))
+		for i, name := range names {
+			c, err := a.findCard(name)
+			if err != nil {
+				return card.Decision{}, err
+			}
+			targets[i].ID = c.ID
+		}
+		return decide(desk, targets)
+	}
+}
+
+func (a *app) decisions() []*cobra.Command {
+	some := cobra.MinimumNArgs(1)
+	return []*cobra.Command{
+		a.decision("keep CARD...", "Keep cards to write; on a published one, dismiss its revision", some,
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Keep(a.ctx, cards...)
+			})),
+		a.edit(),
+		a.decision("publish CARD...", "Put cards, or their pending revisions, in the feed", some,
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Publish(a.ctx, cards...)
+			})),
+		a.decision("unpublish CARD...", "Take cards back from the feed and the next export", some,
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Unpublish(a.ctx, cards...)
+			})),
+		a.reject(),
+		a.snooze(),
+		a.decision("merge CARD INTO", "Give the first card's items to the second", cobra.ExactArgs(2),
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Merge(a.ctx, cards[0], cards[1])
+			})),
+		a.decision("split [CARD] ITEM", "Take an item out of its card, into one of its own", cobra.RangeArgs(1, 2), a.split),
+		a.decision("link CARD [ITEM]", "Add an item to a card; with no item, the one suggested", cobra.RangeArgs(1, 2), a.link),
+		a.decision("promote ITEM", "Make a card of any item, fetching it if need be", cobra.ExactArgs(1),
+			func(desk triage.Triage, args []string) (card.Decision, error) {
+				ref, err := parseRef(args[0])
+				if err != nil {
+					return card.Decision{}, err
+				}
+				return desk.Promote(a.ctx, ref)
+			}),
+		a.decision("redraft CARD", "Have the model write a card afresh, keeping what people wrote", cobra.ExactArgs(1),
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Redraft(a.ctx, cards[0].ID)
+			})),
+		a.decision("undo [CARD]", "Undo your last decision, or the last one on a card", cobra.MaximumNArgs(1),
+			a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+				return desk.Undo(a.ctx, append(cards, triage.Target{})[0].ID)
+			})),
+	}
+}
+
+func (a *app) reject() *cobra.Command {
+	var reason string
+	command := a.decision("reject CARD...", "Put cards out of the way", cobra.MinimumNArgs(1),
+		a.onCards(func(desk triage.Triage, cards []triage.Target) (card.Decision, error) {
+			return desk.Reject(a.ctx, reason, cards...)
+		}))
+	command.Flags().StringVar(&reason, "reason", "", "`why`; the ranking learns nothing from \"duplicate\"")
+	return command
+}
+
+func (a *app) snooze() *cobra.Command {
+	var length, date string
+	command := a.decision("snooze CARD...", "Hide cards for a week, or until their evidence changes", cobra.MinimumNArgs(1),
+		a.onCards(func(desk triage.Triage, cards []triage.Target) (_ card.Decision, err error) {
+			sleep := triage.DefaultSnooze
+			if length != "" {
+				sleep, err = config.ParseDuration(length)
+			}
+			until := a.db.Now().Add(sleep)
+			if date != "" {
+				until, err = time.ParseInLocation(time.DateOnly, date, time.Local)
+			}
+			if err != nil {
+				return card.Decision{}, misuse("%q is neither a length such as 3d for --for, nor a date such as 2027-03-31 for --until", length+date)
+			}
+			return desk.Snooze(a.ctx, until, cards...)
+		}))
+	command.Flags().StringVar(&length, "for", "", "a `length` such as 12h, 3d or 2w")
+	command.Flags().StringVar(&date, "until", "", "a `date` such as 2027-03-31")
+	command.MarkFlagsMutuallyExclusive("for", "until")
+	return command
+}
+
+func (a *app) split(desk triage.Triage, args []string) (card.Decision, error) {
+	ref, err := parseRef(args[len(args)-1])
+	if err != nil {
+		return card.Decision{}, err
+	}
+	named, err := a.findCard(args[0])
+	if err != nil {
+		return card.Decision{}, err
+	}
+	if item, err := a.view().Item(ref); err == nil && item.Card != named.ID {
+		return card.Decision{}, misuse("%s is not in card %d", ref, named.ID)
+	}
+	return desk.Split(a.ctx, ref)
+}
+
+func (a *app) link(desk triage.Triage, args []string) (card.Decision, error) {
+	c, err := a.findCard(args[0])
+	if err != nil {
+		return card.Decision{}, err
+	}
+	if len(args) == 1 {
+		suggestions, err := a.cards.Suggestions(a.view(), c.ID)
+		if err != nil {
+			return card.Decision{}, err
+		}
+		if len(suggestions) != 1 {
+			return card.Decision{}, misuse("card %d has %s: name the item to link", c.ID, count(len(suggestions), "suggested link"))
+		}
+		args = append(args, suggestions[0].Item.String())
+	}
+	ref, err := parseRef(args[1])
+	if err != nil {
+		return card.Decision{}, err
+	}
+	return desk.Link(a.ctx, triage.Target{ID: c.ID}, ref)
+}

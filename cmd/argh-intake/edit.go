@@ -1,0 +1,191 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/triage"
+)
+
+// none clears a place, a list of patterns, a slug or a family.
+const none = "none"
+
+func (a *app) edit() *cobra.Command {
+	var command *cobra.Command
+	command = a.decision("edit CARD", "Change a card; with no flag, in $EDITOR", cobra.ExactArgs(1),
+		func(desk triage.Triage, args []string) (card.Decision, error) {
+			c, err := a.findCard(args[0])
+			if err != nil {
+				return card.Decision{}, err
+			}
+			edit, given, err := editFromFlags(command.Flags())
+			if err != nil {
+				return card.Decision{}, err
+			}
+			if !given {
+				return a.editInEditor(desk, c)
+			}
+			return desk.Edit(a.ctx, c.ID, edit)
+		})
+	flags := command.Flags()
+	flags.StringArray("set", nil, "set a text, as in `hero.heading.en.kitchen=TEXT`; an empty one returns to the skeleton")
+	flags.String("file", "", "take the texts from a `file` in the editor's format")
+	flags.String("place", "", "the place's `id`, or none")
+	flags.StringSlice("pattern", nil, "the patterns' `slugs`, or none")
+	flags.String("slug", "", "the `slug`, until first publication")
+	flags.String("enrich", "", "add to the site's dossier of this `slug` instead of making a twin, or none")
+	flags.String("family", "", "the tag `family` that ships the fix, or none")
+	flags.Bool("reproduced", false, "we reproduced it (=false to withdraw)")
+	flags.Bool("announced", false, "it is an official statement rather than a fault (=false to withdraw)")
+	flags.StringSlice("overrule", nil, "let findings pass, on the record: all, or --overrule=`RULE[:FIELD]`")
+	flags.Lookup("overrule").NoOptDefVal = "all"
+	return command
+}
+
+func editFromFlags(flags *pflag.FlagSet) (e triage.Edit, given bool, err error) {
+	if flags.Changed("file") {
+		if e, err = readSheet(flags.Lookup("file").Value.String()); err != nil {
+			return e, true, err
+		}
+		given = true
+	}
+	var errs []error
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"as", "config", "file"}, flag.Name) {
+			given, errs = true, append(errs, applyFlag(&e, flag))
+		}
+	})
+	if err := errors.Join(errs...); err != nil {
+		return e, true, usageError{err}
+	}
+	return e, given, nil
+}
+
+func applyFlag(e *triage.Edit, flag *pflag.Flag) error {
+	values := []string{flag.Value.String()}
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	if flag.Name == "pattern" {
+		values = []string{strings.Join(values, " ")}
+	}
+	for _, value := range values {
+		name := flag.Name
+		if name == "set" {
+			var ok bool
+			if name, value, ok = strings.Cut(value, "="); !ok {
+				return fmt.Errorf("--set %q has no \"=\": write NAME=TEXT", name)
+			}
+		}
+		if err := assign(e, name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assign sets what a flag, or a section of the editor's sheet, names.
+func assign(e *triage.Edit, name, value string) error {
+	word := strings.TrimSpace(value)
+	if word == none {
+		word = ""
+	}
+	switch name {
+	case "place":
+		e.Place = new(card.PlaceID(word))
+	case "slug":
+		e.Slug = new(card.Slug(word))
+	case "enrich":
+		e.Enrich = new(card.Slug(word))
+	case "family":
+		e.Family = new(card.Family(strings.ToLower(word)))
+	case "reproduced":
+		e.Reproduced = new(word == "true")
+	case "announced":
+		e.Announced = new(word == "true")
+	case "pattern":
+		e.Patterns = &[]card.Pattern{}
+		for slug := range strings.FieldsSeq(strings.ReplaceAll(word, ",", " ")) {
+			*e.Patterns = append(*e.Patterns, card.Pattern(slug))
+		}
+	case "overrule":
+		objection, err := parseObjection(word)
+		e.Overrule = append(e.Overrule, objection)
+		return err
+	default:
+		field, err := card.ParseField(name)
+		if e.Texts == nil {
+			e.Texts = map[card.Field]string{}
+		}
+		e.Texts[field] = value
+		return err
+	}
+	return nil
+}
+
+func parseObjection(text string) (o triage.Objection, err error) {
+	rule, field, narrowed := strings.Cut(text, ":")
+	if rule != "all" {
+		o.Rule = card.Rule(rule)
+	}
+	if narrowed {
+		o.Field, err = card.ParseField(field)
+	}
+	return o, err
+}
+
+// editInEditor keeps the sheet if anything goes wrong, so that no typing is lost.
+func (a *app) editInEditor(desk triage.Triage, c *card.Card) (card.Decision, error) {
+	file, err := os.CreateTemp("", fmt.Sprintf("argh-card-%d-*.txt", c.ID))
+	if err != nil {
+		return card.Decision{}, err
+	}
+	_, err = harmless{file}.Write(sheet(c))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return card.Decision{}, err
+	}
+	decision, err := a.editSheet(desk, c, file.Name())
+	if conflict, ok := errors.AsType[*triage.Conflict](err); ok {
+		for field, theirs := range conflict.Theirs {
+			a.warn("%s is now: %s", field, theirs.Value)
+		}
+	}
+	if err != nil {
+		return decision, fmt.Errorf("%w\nYour text is kept: mend it and run `argh-intake edit %d --file %s`", err, c.ID, file.Name())
+	}
+	return decision, os.Remove(file.Name())
+}
+
+func (a *app) editSheet(desk triage.Triage, c *card.Card, path string) (card.Decision, error) {
+	before, err := readSheet(path)
+	if err != nil {
+		return card.Decision{}, err
+	}
+	// As git does: the setting may hold flags, and the path is never read as shell.
+	name := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	editor := exec.Command("sh", "-c", name+` "$@"`, name, path)
+	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := editor.Run(); err != nil {
+		return card.Decision{}, fmt.Errorf("editor %s: %w", name, err)
+	}
+	edit, err := readSheet(path)
+	if err != nil {
+		return card.Decision{}, err
+	}
+	edit.Base = before.Texts
+	// A suggestion left as it was stays a suggestion.
+	if edit.Place != nil && *edit.Place == *before.Place {
+		edit.Place = nil
+	}
+	return desk.Edit(context.WithoutCancel(a.ctx), c.ID, edit) // Ctrl-C in the editor reached us too
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"time"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/queue"
+)
+
+// These shapes are a promise to programs: docs/commands.md describes them.
+
+type opinionJSON struct {
+	Score    float64        `json:"score"`
+	Place    *card.PlaceID  `json:"place"`
+	Places   []card.PlaceID `json:"places"`
+	Patterns []card.Pattern `json:"patterns"`
+	Reasons  []card.Reason  `json:"reasons"`
+}
+
+func opinionOf(s card.Score, place card.PlaceID, patterns []card.Pattern) opinionJSON {
+	return opinionJSON{s.Value, orNull(place), s.Places, patterns, s.Reasons}
+}
+
+type scoreJSON struct {
+	ID      card.Ref    `json:"id"`
+	Opinion opinionJSON `json:",inline"`
+}
+
+type itemJSON struct {
+	ID        card.Ref        `json:"id"`
+	Pull      bool            `json:"pull_request"`
+	Merged    bool            `json:"merged"`
+	State     *card.ItemState `json:"state"`
+	Title     string          `json:"title"`
+	UpdatedAt *time.Time      `json:"updated_at"`
+	Score     float64         `json:"score"`
+	Card      *card.ID        `json:"card"`
+}
+
+func itemOf(s queue.Summary) itemJSON {
+	return itemJSON{s.Ref, s.Pull, s.Merged, orNull(s.State), s.Title, orNull(s.UpdatedAt), s.Score, orNull(s.Card)}
+}
+
+type cardJSON struct {
+	ID              card.ID                    `json:"id"`
+	Slug            card.Slug                  `json:"slug"`
+	State           card.State                 `json:"state"`
+	PendingRevision bool                       `json:"pending_revision"`
+	MergedInto      card.ID                    `json:"merged_into,omitzero"`
+	SnoozedUntil    time.Time                  `json:"snoozed_until,omitzero"`
+	Project         string                     `json:"project"`
+	Title           string                     `json:"title"`
+	Opinion         opinionJSON                `json:",inline"`
+	Items           []card.Ref                 `json:"items"`
+	Evidence        card.Evidence              `json:"evidence"`
+	Similar         []card.Match               `json:"similar"`
+	Folded          []card.ID                  `json:"folded"`
+	Precedent       card.Decision              `json:"earlier_decision,omitzero"`
+	Slots           []card.Slot                `json:"slots"`
+	Origins         map[card.Field]card.Origin `json:"origins"`
+	Findings        []card.Finding             `json:"findings"`
+	Draft           *card.Draft                `json:"draft,omitzero"`
+	// From `show` only:
+	Suggestions []assemble.Suggestion `json:"suggestions,omitzero"`
+	History     []card.Decision       `json:"history,omitzero"`
+}
+
+func cardOf(v queue.View, c *card.Card) (cardJSON, error) {
+	record := cardJSON{
+		ID: c.ID, Slug: c.Slug(), State: c.State, PendingRevision: c.PendingRevision(), MergedInto: c.MergedInto, SnoozedUntil: c.SnoozedUntil,
+		Project: c.Project, Title: c.Title, Opinion: opinionOf(c.Score, c.Place(), c.Patterns()), Items: c.Items,
+		Evidence: c.Evidence, Similar: c.Similar, Origins: map[card.Field]card.Origin{}, Findings: c.Findings, Draft: c.Draft,
+	}
+	for _, id := range card.SlotIDs {
+		record.Slots = append(record.Slots, c.Texts.Slot(id))
+	}
+	for field, text := range c.Texts {
+		record.Origins[field] = text.Origin
+	}
+	var err error
+	if record.Folded, err = v.FoldedUnder(c.ID); err != nil {
+		return record, err
+	}
+	record.Precedent, err = v.Precedent(c)
+	return record, queue.Optional(err)
+}
+
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+type repoJSON struct {
+	Repo   card.Repo `json:"repo"`
+	Name   string    `json:"name"`
+	Weight float64   `json:"weight"`
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/commission"
+	"argh-intake/internal/config"
+	"argh-intake/internal/pipeline"
+	"argh-intake/internal/score"
+	"argh-intake/queue"
+)
+
+func (a *app) initConfig() *cobra.Command {
+	return a.command("init [REPO...]", "Write a config that watches these repositories", cobra.ArbitraryArgs, func(repos []string) error {
+		if err := config.Init(a.configFile(), repos); err != nil {
+			return err
+		}
+		next := "run"
+		if len(repos) == 0 {
+			next = "repo add OWNER/NAME"
+		}
+		a.say("Wrote %s. Next: argh-intake %s", a.configFile(), next)
+		return nil
+	})
+}
+
+func (a *app) check() *cobra.Command {
+	var online bool
+	command := a.command("check", "Validate the config, and the files that it names", cobra.NoArgs, func([]string) error {
+		_, weightsErr := a.cards.Scorer(score.Taste{})
+		_, siteErr := a.cards.Dossiers()
+		if err := errors.Join(weightsErr, siteErr, commission.CheckBriefs(a.cards)); err != nil {
+			return &config.Error{File: a.configFile(), Err: err}
+		}
+		a.say("%s is valid. Repositories watched: %d.", a.configFile(), len(a.cfg.Repos))
+		if !online {
+			return nil
+		}
+		var report queue.Report
+		for subject, err := range pipeline.Probe(a.ctx, a.cfg) {
+			if err != nil {
+				report.Failures = append(report.Failures, fmt.Sprintf("%s: %v", subject, err))
+			} else {
+				a.say("ok  %s", subject)
+			}
+		}
+		return a.finish(report)
+	}, aConfig)
+	command.Flags().BoolVar(&online, "online", false, "also try the token, each repository and the model")
+	return command
+}
+
+func (a *app) repo() *cobra.Command {
+	var name string
+	addRepo := a.command("add REPO", "Watch a repository, given as owner/name or any GitHub address", cobra.ExactArgs(1), func(args []string) error {
+		repo, err := config.AddRepo(a.configFile(), args[0], name)
+		if err == nil {
+			a.say("Added %s to %s.", repo, a.configFile())
+		}
+		return err
+	})
+	addRepo.Flags().StringVar(&name, "name", "", "the project's `name`, as readers know it")
+	removeRepo := a.command("remove REPO", "Stop watching a repository; its cards stay", cobra.ExactArgs(1), func(args []string) error {
+		repo, err := config.RemoveRepo(a.configFile(), args[0])
+		if err == nil {
+			a.say("Removed %s from %s. Its cards stay.", repo, a.configFile())
+		}
+		return err
+	})
+	return parent("repo", "Change or try the watched repositories", addRepo, removeRepo, a.listRepos(), a.preview())
+}
+
+func (a *app) listRepos() *cobra.Command {
+	return a.readable(a.command("list", "List the watched repositories", cobra.NoArgs, func([]string) (err error) {
+		table := a.listing("REPOSITORY", "NAME", "WEIGHT")
+		for _, r := range a.cfg.Repos {
+			err = errors.Join(err, add(table, repoJSON{r.Repo, r.Name, r.Weight}, r.Repo, r.Name, r.Weight))
+		}
+		return errors.Join(err, table.end("No repository is watched."))
+	}, aConfig))
+}
+
+func (a *app) preview() *cobra.Command {
+	var lookback string
+	var limit func() int
+	command := a.command("preview REPO", "Show what a repository would have queued lately, writing nothing", cobra.ExactArgs(1), func(args []string) error {
+		repo, err := a.cfg.ParseRepo(args[0])
+		if err == nil && lookback != "" {
+			a.cfg.Lookback, err = config.ParseDuration(lookback)
+		}
+		if err != nil {
+			return usageError{err}
+		}
+		return pipeline.Preview(a.ctx, *a.cfg, repo, a.progress, func(v queue.View, report queue.Report) error {
+			if err := a.finish(report); err != nil {
+				return err
+			}
+			err := a.printCards(v, queue.CardFilter{Limit: limit()}, "Nothing would have been queued.")
+			a.warn("%s in the last %g days would have made %s, for %s before details.", count(report.Items, "item"),
+				a.cfg.Lookback.Round(time.Hour).Hours()/24, count(report.Cards, "card"), count(report.Requests, "request"))
+			for _, reason := range report.PutOff {
+				a.warn("The rest was %s.", reason)
+			}
+			return err
+		})
+	}, anyConfig)
+	command.Flags().StringVar(&lookback, "lookback", "", "how far back to read, as a `length` such as 14d (default: the config's)")
+	limit = a.limitFlag(command)
+	return a.readable(command)
+}
+
+func (a *app) backup() *cobra.Command {
+	return a.command("backup FILE", "Write a verified copy of the database, even during a run", cobra.ExactArgs(1), func(args []string) error {
+		err := a.db.Backup(a.ctx, args[0])
+		if err == nil {
+			a.say("Wrote and verified %s.", args[0])
+		}
+		return err
+	}, aQueue)
+}

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/card"
+)
+
+func (a *app) show() *cobra.Command {
+	return a.readable(a.command("show CARD", "Show a card: evidence, texts, findings and history", cobra.ExactArgs(1), func(args []string) error {
+		v := a.view()
+		c, err := a.findCard(args[0])
+		if err != nil {
+			return err
+		}
+		record, err := cardOf(v, c)
+		var suggestionsErr, historyErr error
+		record.Suggestions, suggestionsErr = a.cards.Suggestions(v, c.ID)
+		record.History, historyErr = v.History(c.ID)
+		if err := errors.Join(err, suggestionsErr, historyErr); err != nil {
+			return err
+		}
+		if a.json {
+			return emit(a.console, record)
+		}
+		a.printHeader(c, record)
+		a.printEvidence(c.Evidence)
+		a.printTexts(c)
+		a.printDraft(c.Draft)
+		if a.heading("Findings", len(c.Findings)); len(c.Findings) > 0 {
+			printFindings(a.stdout, c.Findings)
+		}
+		a.printRelations(record)
+		return nil
+	}, aQueue))
+}
+
+// heading opens a section, unless it has no line.
+func (a *app) heading(title string, lines int) {
+	if lines > 0 {
+		a.say("\n%s", title)
+	}
+}
+
+func (a *app) printHeader(c *card.Card, record cardJSON) {
+	state := string(c.State)
+	switch {
+	case record.PendingRevision:
+		state += ", with a pending revision"
+	case c.State == card.StateMerged:
+		state += fmt.Sprintf(" into card %d", c.MergedInto)
+	case c.State == card.StateSnoozed:
+		state += " until " + minute(c.SnoozedUntil)
+	}
+	a.say("Card %d (%s): %s", c.ID, state, oneLine(c.Title))
+	a.say("  project   %s", c.Project)
+	a.say("  items     %s", joined(c.Items))
+	a.say("  score     %s: %s", twoPlaces(c.Score.Value), reasons(c.Score, 6))
+	a.say("  place     %s (likeliest: %s)", orDash(c.Place()), joined(c.Score.Places))
+	a.say("  patterns  %s", joined(c.Patterns()))
+	a.say("  slug      %s", c.Slug())
+}
+
+func (a *app) printEvidence(e card.Evidence) {
+	a.say("\nEvidence: %s, as of %s", e.Status, minute(e.AsOf))
+	for _, event := range e.Timeline {
+		date := "undated   "
+		if !event.At.IsZero() {
+			date = event.At.Format(time.DateOnly)
+		}
+		a.say("  %s  %s  %s", date, oneLine(string(event.Kind)+" "+event.Detail), event.URL)
+	}
+}
+
+// printTexts shows a pending revision as a difference from the public text.
+func (a *app) printTexts(c *card.Card) {
+	public := map[card.SlotID]card.Slot{}
+	if c.PendingRevision() {
+		a.say("\nPublished as %s, at %s. Lines marked - are public, and the revision replaces them.", c.Publication.Status, orDash(c.Publication.Place))
+		for _, slot := range c.Publication.Slots {
+			public[slot.ID] = slot
+		}
+	}
+	for _, id := range card.SlotIDs {
+		a.say("\n%s", id)
+		for _, field := range id.Fields() {
+			text := c.Texts[field]
+			if before, ok := public[id]; ok && textOf(before, field) != textOf(c.Texts.Slot(id), field) {
+				a.say("- %-18s %-9s %s", string(field.Part)+"."+string(field.Voice), "public", indented(textOf(before, field)))
+			}
+			a.say("  %-18s %-9s %s", string(field.Part)+"."+string(field.Voice), text.Origin, indented(text.Value))
+		}
+	}
+}
+
+func textOf(slot card.Slot, field card.Field) string {
+	if field.Part == card.Heading {
+		return slot.Heading.In(field.Voice)
+	}
+	var paragraphs []string
+	for _, paragraph := range slot.Body {
+		paragraphs = append(paragraphs, paragraph.In(field.Voice))
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+func indented(text string) string {
+	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 31))
+}
+
+func (a *app) printDraft(d *card.Draft) {
+	if d == nil {
+		return
+	}
+	a.say("\nDrafted by a model on %s", minute(d.At))
+	for _, q := range d.Quotations {
+		a.say("  %s: %s\n    “%s” (%s)", q.Slot, oneLine(q.Claim), oneLine(q.Quote), q.Ref)
+	}
+	if d.Declined != "" {
+		a.say("  Declined: %s", oneLine(d.Declined))
+	}
+	for _, f := range d.Refused {
+		a.say("  Refused %s: %s", f.Field, oneLine(f.Message))
+	}
+}
+
+func printFindings(w io.Writer, findings []card.Finding) {
+	for _, f := range findings {
+		weight := "warning"
+		if f.OverruledBy != "" {
+			weight = "overruled by " + f.OverruledBy
+		} else if f.Blocking {
+			weight = "blocks"
+		}
+		fmt.Fprintf(w, "  %s (%s, %s): %s\n", f.Field, f.Rule, weight, oneLine(f.Message))
+	}
+}
+
+func (a *app) printRelations(record cardJSON) {
+	a.heading("Suggested links, for `link` to confirm", len(record.Suggestions))
+	for _, s := range record.Suggestions {
+		a.say("  %s: “%s”", s.Item, clip(s.Quote, 100))
+	}
+	a.heading("Similar", len(record.Similar)+len(record.Folded))
+	for _, m := range record.Similar {
+		if m.Dossier != "" {
+			a.say("  %s  the site's dossier %s", twoPlaces(m.Similarity), m.Dossier)
+		} else {
+			a.say("  %s  %s", twoPlaces(m.Similarity), m.Item)
+		}
+	}
+	if len(record.Folded) > 0 {
+		a.say("  Decided together with it: cards %s", joined(record.Folded))
+	}
+	if d := record.Precedent; d.ID != 0 {
+		a.say("\nOn card %d, a close match: %s", d.Cards[0], describe(d))
+	}
+	a.heading("History", len(record.History))
+	for _, d := range record.History {
+		a.say("  %s", describe(d))
+	}
+}
+
+func describe(d card.Decision) string {
+	line := fmt.Sprintf("%s  %s by %s", minute(d.At), d.Action, d.By)
+	if d.Note != "" {
+		line += ": " + clip(d.Note, 200)
+	}
+	if d.Undone {
+		line += " (undone)"
+	}
+	return line
+}
+
+func joined[T any](values []T) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = fmt.Sprint(value)
+	}
+	return orDash(strings.Join(words, ", "))
+}

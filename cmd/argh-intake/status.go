@@ -1,0 +1,146 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/health"
+	"argh-intake/queue"
+)
+
+func (a *app) status() *cobra.Command {
+	return a.readable(a.command("status", "Show how polling, the queue and the budgets stand", cobra.NoArgs, func([]string) error {
+		s, err := health.Read(a.view(), a.cards)
+		if err != nil {
+			return err
+		}
+		if a.json {
+			return emit(a.console, s)
+		}
+		a.printStatus(s)
+		a.say("")
+		table := a.listing("REPOSITORY", "STATE", "LAST SUCCESS", "ITEMS", "CARDS", "PICKED", "UNREAD")
+		for _, r := range s.Repos {
+			err = errors.Join(err, add(table, r, r.Repo, r.State, minute(r.SucceededAt), r.Items, r.Cards, r.Picked, r.Unread))
+		}
+		err = errors.Join(err, table.end("No repository is watched."))
+		a.heading("Failing", len(s.Failing()))
+		for _, r := range s.Failing() {
+			a.say("  %s, since %s: %s", r.Repo, minute(r.FailingSince), oneLine(r.Error))
+		}
+		return err
+	}, aQueue))
+}
+
+func (a *app) printStatus(s health.Status) {
+	switch {
+	case !s.Healthy:
+		a.say("Health    unhealthy: %s", s.Problem)
+	case len(s.Failing()) > 0:
+		a.say("Health    %d of %d repositories failing", len(s.Failing()), len(s.Repos))
+	default:
+		a.say("Health    ok")
+	}
+	a.say("Polling   each repository about every %s", time.Duration(s.PollSeconds)*time.Second)
+	if q := s.Quota; q.Limit > 0 {
+		advice := ""
+		if q.Anonymous {
+			advice = "; GITHUB_TOKEN would raise it to 5000"
+		}
+		a.say("Quota     %d of %d left until %s%s", q.Remaining, q.Limit, minute(q.Reset), advice)
+	}
+	switch run := s.LastRun; {
+	case run == nil:
+		a.say("Last run  none yet")
+	case run.EndedAt.IsZero():
+		a.say("Last run  %s, still going or killed", minute(run.StartedAt))
+	default:
+		a.say("Last run  %s: %s", minute(run.StartedAt), summary(run.Report))
+		for _, reason := range run.PutOff {
+			a.say("          %s", reason)
+		}
+		for _, failure := range run.Failures {
+			a.say("          failed: %s", oneLine(failure))
+		}
+	}
+	var states []string
+	for _, state := range card.States {
+		if n := s.Cards[state]; n > 0 {
+			states = append(states, fmt.Sprint(n, " ", state))
+		}
+	}
+	a.say("Cards     %d awaiting triage (%s)", s.Inbox, joined(states))
+	if model := a.cfg.Model; model.Name != "" {
+		a.say("Model     %s, %d of %d tokens today", model.Name, s.TokensToday, model.DailyTokens)
+	}
+	if !s.LearnedAt.IsZero() {
+		a.say("Ranking   adjusted to your decisions on %s", minute(s.LearnedAt))
+	}
+}
+
+func (a *app) register() *cobra.Command {
+	var purge bool
+	var payload int64
+	var limit func() int
+	command := a.command("register [CARD]", "List the requests made to a model, newest first", cobra.MaximumNArgs(1), func(args []string) error {
+		switch {
+		case (purge || payload != 0) && len(args) > 0:
+			return misuse("--purge and --payload take no card")
+		case purge:
+			return a.purgePayloads()
+		case payload != 0:
+			return a.printPayload(card.DelegationID(payload))
+		}
+		var id card.ID
+		if len(args) > 0 {
+			c, err := a.findCard(args[0])
+			if err != nil {
+				return err
+			}
+			id = c.ID
+		}
+		table := a.listing("ID", "STARTED", "RUN", "CARD", "ROLE", "MODEL", "BRIEF", "TOKENS", "OUTCOME")
+		for d, err := range a.view().Delegations(id, limit()) {
+			if err == nil {
+				err = add(table, d, d.ID, minute(d.StartedAt), orDash(d.Run), orDash(d.Card), d.Role, d.Model, d.Brief, d.Charged, string(d.Outcome)+" "+clip(d.Detail, 60))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return table.end("No model has been asked anything.")
+	}, aQueue)
+	command.Flags().BoolVar(&purge, "purge", false, "erase what was sent and received; the register stays whole")
+	command.Flags().Int64Var(&payload, "payload", 0, "print what was sent and received for this `id`")
+	command.MarkFlagsMutuallyExclusive("purge", "payload")
+	limit = a.limitFlag(command)
+	return a.readable(command)
+}
+
+func (a *app) purgePayloads() error {
+	var purged int64
+	err := a.db.Write(a.ctx, func(tx queue.Tx) (err error) {
+		purged, err = tx.PurgePayloads(tx.Now)
+		return err
+	})
+	if err == nil {
+		a.say("Purged %s.", count(int(purged), "payload"))
+	}
+	return err
+}
+
+func (a *app) printPayload(id card.DelegationID) error {
+	payload, err := a.view().Payload(id)
+	if err != nil {
+		return fmt.Errorf("payload %d: %w", id, err)
+	}
+	if a.json {
+		return emit(a.console, payload)
+	}
+	a.say("%s\n\n%s", payload.Request, payload.Reply)
+	return nil
+}

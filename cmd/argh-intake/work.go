@@ -1,0 +1,135 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/internal/pipeline"
+	"argh-intake/internal/score"
+	"argh-intake/internal/upstream"
+	"argh-intake/queue"
+)
+
+func (a *app) run() *cobra.Command {
+	var verbose bool
+	command := a.command("run", "Make one cycle: poll, score, link, read details, draft", cobra.NoArgs, func([]string) error {
+		if len(a.cfg.Repos) == 0 {
+			a.warn("No repository is watched: add one with `argh-intake repo add OWNER/NAME`.")
+		}
+		report, err := pipeline.Run(a.ctx, a.db, a.cards, a.progress)
+		switch {
+		case errors.Is(err, queue.ErrBusy):
+			a.warn("Stepping aside: %v.", err)
+			return nil
+		case a.ctx.Err() != nil:
+			err = errors.New("stopped by a signal; the next run resumes from here")
+		case err == nil && (verbose || a.terminal != nil):
+			a.warn("%s", summary(report))
+			for _, reason := range report.PutOff {
+				a.warn("Some work was %s.", strings.TrimPrefix(reason, "details "))
+			}
+		}
+		if failed := a.finish(report); err == nil {
+			return failed
+		}
+		return err
+	}, aConfig, aDatabase)
+	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "print a summary even when not on a terminal")
+	return command
+}
+
+func summary(r queue.Report) string {
+	return fmt.Sprintf("%s new or changed, %s, %d drafted; %s, %d against the quota.",
+		count(r.Items, "item"), count(r.Cards, "new card"), r.Drafted, count(r.Requests, "request"), r.Points)
+}
+
+// repoFlag is a repository as people paste it.
+type repoFlag struct{ repo *card.Repo }
+
+func (f repoFlag) String() string { return string(*f.repo) }
+func (f repoFlag) Type() string   { return "repo" }
+func (f repoFlag) Set(pasted string) (err error) {
+	*f.repo, err = card.ParseRepo(pasted)
+	return err
+}
+
+const savedRepoUsage = "the `owner/name` of items that have no URL"
+
+// saved streams the items of files, where "-" is standard input.
+func (a *app) saved(paths []string, repo card.Repo) iter.Seq2[card.Item, error] {
+	return func(yield func(card.Item, error) bool) {
+		more := true
+		relay := func(item card.Item, err error) bool {
+			more = yield(item, err) && a.ctx.Err() == nil
+			return more
+		}
+		for i := 0; i < len(paths) && more; i++ {
+			if paths[i] == "-" {
+				upstream.ReadSaved("standard input", a.stdin, repo)(relay)
+			} else if file, err := os.Open(paths[i]); err != nil {
+				relay(card.Item{}, err)
+			} else {
+				upstream.ReadSaved(paths[i], file, repo)(relay)
+				file.Close()
+			}
+		}
+	}
+}
+
+func (a *app) importItems() *cobra.Command {
+	var repo card.Repo
+	command := a.command("import FILE...", "Queue saved GitHub JSON", cobra.MinimumNArgs(1), func(paths []string) error {
+		report, err := pipeline.Import(a.ctx, a.db, a.cards, a.saved(paths, repo), a.progress)
+		failed := a.finish(report)
+		if err != nil {
+			return err
+		}
+		a.say("Imported %s and made %s.", count(report.Items, "new or changed item"), count(report.Cards, "card"))
+		return failed
+	}, anyConfig, aDatabase)
+	command.Flags().Var(repoFlag{&repo}, "repo", savedRepoUsage)
+	return command
+}
+
+func (a *app) score() *cobra.Command {
+	var repo card.Repo
+	command := a.command("score FILE...", "Score saved GitHub JSON, storing nothing", cobra.MinimumNArgs(1), func(paths []string) error {
+		scorer, err := a.scorer()
+		if err != nil {
+			return err
+		}
+		var report queue.Report
+		table := a.listing("SCORE", "ITEM", "PLACE", "TITLE", "WHY")
+		for s, err := range pipeline.Score(scorer, a.saved(paths, repo)) {
+			if err != nil {
+				report.Failures = append(report.Failures, err.Error())
+				continue
+			}
+			record := scoreJSON{s.Item.Ref, opinionOf(s.Score, s.Score.Place, s.Score.Patterns)}
+			if err := add(table, record, twoPlaces(s.Score.Value), s.Item.Ref, orDash(s.Score.Place), clip(s.Item.Title, 60), reasons(s.Score, 3)); err != nil {
+				return err
+			}
+		}
+		return errors.Join(table.end("No item."), a.ctx.Err(), a.finish(report))
+	}, anyConfig)
+	command.Flags().Var(repoFlag{&repo}, "repo", savedRepoUsage)
+	return a.readable(command)
+}
+
+// scorer has the maintainers' taste if there is a queue, and creates none.
+func (a *app) scorer() (*assemble.Scorer, error) {
+	if !a.hasDatabase() {
+		return a.cards.Scorer(score.Taste{})
+	}
+	if err := aDatabase(a); err != nil {
+		return nil, err
+	}
+	return a.cards.LearnedScorer(a.view())
+}

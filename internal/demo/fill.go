@@ -1,0 +1,116 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/internal/config"
+	"argh-intake/internal/evidence"
+	"argh-intake/internal/triage"
+	"argh-intake/queue"
+)
+
+// Maintainer is the name under which the sample's decisions are recorded.
+const Maintainer card.Person = "demo"
+
+// Fill writes a config in dir and takes the sample through the pipeline, as if
+// it had just been polled. It returns that config, ready to use.
+func Fill(ctx context.Context, db *queue.DB, dir string) (*assemble.Assembler, error) {
+	sample, err := Load(db.Now())
+	if err != nil {
+		return nil, err
+	}
+	cards, err := sample.configure(filepath.Join(dir, "config.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	scorer, err := cards.LearnedScorer(db.Read(ctx))
+	if err != nil {
+		return nil, err
+	}
+	for _, repo := range sample.Repos {
+		if err := db.Write(ctx, func(tx queue.Tx) error { return sample.store(tx, scorer, repo) }); err != nil {
+			return nil, err
+		}
+	}
+	if err := scorer.SettleDue(ctx, db, nil); err != nil {
+		return nil, err
+	}
+	for _, story := range sample.Stories {
+		if err := story.tell(ctx, triage.Triage{Queue: db, Cards: cards, By: Maintainer}); err != nil {
+			return nil, fmt.Errorf("sample %s: %w", story.Item, err)
+		}
+	}
+	return cards, nil
+}
+
+func (s Sample) configure(path string) (*assemble.Assembler, error) {
+	var text strings.Builder
+	text.WriteString("# The demo's repositories are fictional, so nothing is polled.\nschedule: \"off\"\nrepos:\n")
+	for _, repo := range s.Repos {
+		fmt.Fprintf(&text, "  - repo: %s\n    name: %s\n", repo.Repo, repo.Name)
+	}
+	if err := os.WriteFile(path, []byte(text.String()), 0o644); err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return assemble.New(cfg)
+}
+
+// store saves what polling one repository would have found.
+func (s Sample) store(tx queue.Tx, scorer *assemble.Scorer, sampled Repo) error {
+	var items []card.Item
+	details := map[card.Ref]card.Details{}
+	for _, source := range s.Sources {
+		if source.Ref.Repo == sampled.Repo {
+			items, details[source.Ref] = append(items, source.Item), source.Details
+		}
+	}
+	repo, err := tx.EnsureRepo(sampled.Repo)
+	if err != nil {
+		return err
+	}
+	batch, err := scorer.Fetched(tx.View, repo.Name, items)
+	if err != nil {
+		return err
+	}
+	errs := []error{
+		batch.Save(tx),
+		tx.SaveProfile(repo.ID, card.Profile{Public: true, DefaultBranch: "main", CheckedAt: tx.Now}),
+		tx.UpdatePolling(repo.ID, func(p *queue.Polling) { p.SucceededAt = tx.Now }),
+		tx.SaveReleases(repo, queue.ReleaseList{CheckedAt: tx.Now}, sampled.Releases, nil),
+	}
+	for _, item := range items {
+		record, err := tx.Item(item.Ref)
+		record.Details = details[item.Ref]
+		errs = append(errs, err, tx.SaveDetails(record, evidence.Links(item, record.Thread)))
+	}
+	return errors.Join(errs...)
+}
+
+// tell makes the decisions that a maintainer would have made on the story's card.
+func (s Story) tell(ctx context.Context, desk triage.Triage) error {
+	promoted, err := desk.Promote(ctx, s.Item)
+	if err != nil {
+		return err
+	}
+	id := promoted.Cards[0]
+	edit := triage.Edit{Texts: s.Texts, Announced: &s.Announced}
+	if len(s.Texts) > 0 {
+		edit.Place = &s.Place
+	}
+	if _, err := desk.Edit(ctx, id, edit); err != nil || !s.Publish {
+		return err
+	}
+	_, err = desk.Publish(ctx, triage.Target{ID: id})
+	return err
+}

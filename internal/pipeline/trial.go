@@ -1,0 +1,118 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"argh-intake/internal/assemble"
+	"argh-intake/internal/card"
+	"argh-intake/internal/commission"
+	"argh-intake/internal/config"
+	"argh-intake/internal/draft"
+	"argh-intake/internal/poll"
+	"argh-intake/internal/upstream"
+	"argh-intake/queue"
+)
+
+// Scored is an item and the scorer's opinion of it.
+type Scored struct {
+	Item  card.Item
+	Score card.Score
+}
+
+// Score rates saved items as Import would, and stores nothing.
+func Score(scorer *assemble.Scorer, saved iter.Seq2[card.Item, error]) iter.Seq2[Scored, error] {
+	return func(yield func(Scored, error) bool) {
+		repos := map[string]queue.Repo{}
+		for items, err := range batches(saved) {
+			if err != nil {
+				if !yield(Scored{}, err) {
+					return
+				}
+				continue
+			}
+			name := items[0].Ref.Repo
+			key := strings.ToLower(string(name))
+			repo := repos[key]
+			repo.Name = name
+			for _, item := range items {
+				repo.Norm.Observe(item)
+			}
+			repos[key] = repo
+			for _, item := range items {
+				if !yield(Scored{item, scorer.Explain(item, repo)}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Preview polls one repository into a queue of its own, which show may read
+// and which is then thrown away.
+func Preview(ctx context.Context, cfg config.Config, repo card.Repo, progress Progress, show func(queue.View, queue.Report) error) error {
+	dir, err := os.MkdirTemp("", "argh-preview-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	db, err := queue.Open(ctx, filepath.Join(dir, "preview.db"), time.Now)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	cfg.Repos, cfg.GitHub.DetailRequests, cfg.Model.Name, cfg.Webhook.URL = []config.Repo{cfg.Repo(repo)}, 0, "", ""
+	cards, err := assemble.New(&cfg)
+	if err != nil {
+		return err
+	}
+	report, err := Run(ctx, db, cards, progress)
+	if err != nil {
+		return err
+	}
+	return show(db.Read(ctx), report)
+}
+
+// Probe tries each repository and the model, and yields what it tried with the
+// outcome. It stores nothing.
+func Probe(ctx context.Context, cfg *config.Config) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		github := upstream.NewClient(poll.Options(cfg.GitHub, time.Now))
+		var err error
+		for i := 0; i < len(cfg.Repos) && !errors.Is(err, upstream.ErrBadToken) && !errors.Is(err, upstream.ErrPutOff); i++ {
+			subject := string(cfg.Repos[i].Repo)
+			var profile card.Profile
+			switch profile, err = github.Profile(ctx, cfg.Repos[i].Repo, card.Profile{}); {
+			case err != nil:
+			case !profile.Public:
+				err = poll.Refusal(profile)
+			case !profile.Name.Is(cfg.Repos[i].Repo):
+				subject += ", now " + string(profile.Name)
+			case profile.Archived:
+				subject += ", archived"
+			}
+			if !yield(subject, err) {
+				return
+			}
+		}
+		if q := github.Quota(); q.Limit > 0 && !errors.Is(err, upstream.ErrBadToken) {
+			caller := "GITHUB_TOKEN"
+			if q.Anonymous {
+				caller = "no GITHUB_TOKEN"
+			}
+			if !yield(fmt.Sprintf("%s: %d of %d requests left this hour", caller, q.Remaining, q.Limit), nil) {
+				return
+			}
+		}
+		if cfg.Model.Name != "" {
+			yield("model "+cfg.Model.Name, draft.Ping(ctx, commission.Options(cfg.Model)))
+		}
+	}
+}
