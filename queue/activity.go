@@ -30,7 +30,7 @@ type Run struct {
 	ID        card.RunID `json:"id"`
 	StartedAt time.Time  `json:"started_at"`
 	EndedAt   time.Time  `json:"ended_at,omitzero"`
-	Report    `json:",inline"`
+	Report
 }
 
 // Runs returns the last n runs, newest first.

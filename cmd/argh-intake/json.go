@@ -24,7 +24,7 @@ func opinionOf(s card.Score, place card.PlaceID, patterns []card.Pattern) opinio
 
 type scoreJSON struct {
 	ID      card.Ref    `json:"id"`
-	Opinion opinionJSON `json:",inline"`
+	Opinion opinionJSON `json:",embed"`
 }
 
 type itemJSON struct {
@@ -51,7 +51,7 @@ type cardJSON struct {
 	SnoozedUntil    time.Time                  `json:"snoozed_until,omitzero"`
 	Project         string                     `json:"project"`
 	Title           string                     `json:"title"`
-	Opinion         opinionJSON                `json:",inline"`
+	Opinion         opinionJSON                `json:",embed"`
 	Items           []card.Ref                 `json:"items"`
 	Evidence        card.Evidence              `json:"evidence"`
 	Similar         []card.Match               `json:"similar"`

@@ -40,7 +40,7 @@ type Repo struct {
 	SucceededAt  time.Time `json:"last_success,omitzero"`
 	Error        string    `json:"error,omitzero"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
-	queue.Yield  `json:",inline"`
+	queue.Yield
 
 	id  queue.RepoID
 	gap time.Duration // between its last two successes

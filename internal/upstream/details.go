@@ -59,7 +59,7 @@ type wireEvent struct {
 	CreatedAt   time.Time `json:"created_at"`
 	Source      struct {
 		Issue *struct {
-			Item       wireItem `json:",inline"`
+			Item       wireItem `json:",embed"`
 			Repository struct {
 				Private bool `json:"private"`
 			} `json:"repository"`
