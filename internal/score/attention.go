@@ -21,11 +21,12 @@ type Usual struct {
 }
 
 const (
-	normMemory   = 500 // items
-	normKnown    = 20  // items
-	fewestNoted  = 8   // comments or reactions, however quiet the repository
-	farAbove     = 2   // standard deviations
-	maxAttention = 1.5 // log-odds: enough for a doubtful item, never for noise
+	normMemory    = 500 // items
+	normKnown     = 20  // items
+	fewestNoted   = 8   // comments or reactions, however quiet the repository
+	notedAnywhere = 30  // the same, while the norm is unknown
+	farAbove      = 2   // standard deviations
+	maxAttention  = 2   // log-odds: enough for a doubtful item, never for noise
 )
 
 // Observe counts an item into the norm, in which older items fade.
@@ -47,10 +48,13 @@ func (u *Usual) observe(count int) {
 
 // lift grows from zero as count passes what is far above the usual.
 func (u Usual) lift(count int) float64 {
-	if u.Items < normKnown || count < fewestNoted {
+	if count < fewestNoted {
 		return 0
 	}
-	far := max(u.Mean+farAbove*math.Sqrt(u.Variance), math.Log(fewestNoted))
+	far := math.Log(notedAnywhere)
+	if u.Items >= normKnown {
+		far = max(u.Mean+farAbove*math.Sqrt(u.Variance), math.Log(fewestNoted))
+	}
 	return maxAttention * math.Tanh(max(0, math.Log1p(float64(count))-far)/2)
 }
 
@@ -61,8 +65,11 @@ func (n Norm) attention(item card.Item) card.Reason {
 		noun, count, usual = "comments", item.Comments, n.Comments
 	}
 	lift := usual.lift(count)
-	if lift == 0 {
+	switch {
+	case lift == 0:
 		return card.Reason{}
+	case usual.Items < normKnown:
+		return card.Reason{Text: fmt.Sprintf("%d %s, far more than most items get", count, noun), Effect: lift}
 	}
 	return card.Reason{Text: fmt.Sprintf("%d %s, where %.0f is usual in this repository", count, noun, math.Expm1(usual.Mean)), Effect: lift}
 }

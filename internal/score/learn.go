@@ -1,10 +1,7 @@
 package score
 
 import (
-	"cmp"
-	"maps"
 	"math"
-	"slices"
 	"time"
 
 	"argh-intake/internal/card"
@@ -22,12 +19,9 @@ type Lesson struct {
 
 const (
 	maxLessons = 2000 // the latest
-	maxTraits  = 400  // the commonest
 	// The latest fifth of the lessons, within these bounds, is held back for the trial.
 	fewestTried, mostTried = 4, 100
 )
-
-const tastePenalty, filingPenalty = 1, 8
 
 // studied is a lesson as the base model reads it.
 type studied struct {
@@ -41,15 +35,29 @@ type studied struct {
 // against current on the latest, which neither has seen. Scores and places are
 // tried apart, and each is adopted only if it does no worse.
 func (m *Model) Learn(current Taste, lessons []Lesson) (next Taste, adopted bool) {
+	lessons = lessons[max(0, len(lessons)-maxLessons):]
+	all := make([]studied, len(lessons))
+	for i, lesson := range lessons {
+		all[i] = m.study(lesson)
+	}
+	return learn(current, all)
+}
+
+func (m *Model) study(lesson Lesson) studied {
+	r := m.read(lesson.Item.Title, lesson.Item.Body)
+	defer r.release()
+	return studied{lesson, m.traits(r), m.baseLogOdds(r, lesson.Item, lesson.Norm), m.basePlaceMargins(r.vector)}
+}
+
+func (s studied) logOddsUnder(p Preference) float64 { return s.logOdds + p.effect(s.traits, s.logOdds) }
+
+func learn(current Taste, lessons []studied) (next Taste, adopted bool) {
 	var judged, filed []studied
-	for _, lesson := range lessons[max(0, len(lessons)-maxLessons):] {
-		r := m.read(lesson.Item.Title, lesson.Item.Body)
-		s := studied{lesson, m.traits(r), m.baseLogOdds(r, lesson.Item, lesson.Norm), m.basePlaceMargins(r.vector)}
-		r.release()
-		if lesson.Judged {
+	for _, s := range lessons {
+		if s.Judged {
 			judged = append(judged, s)
 		}
-		if placeIndex(lesson.Place) >= 0 {
+		if placeIndex(s.Place) >= 0 {
 			filed = append(filed, s)
 		}
 	}
@@ -65,42 +73,34 @@ type adjustment interface {
 	loss([]studied) (loss float64, telling bool)
 }
 
+// contest returns whichever does better on the latest lessons: current, or a fit to the older ones.
 func contest[A adjustment](current A, lessons []studied, fit func([]studied) (A, bool)) (winner A, changed bool) {
-	seen := current.seen()
-	unseen := len(lessons)
+	seen, unseen := current.seen(), len(lessons)
 	if seen.Lessons > 0 {
 		unseen = count(lessons, func(s studied) bool { return s.At.After(seen.Through) })
 	}
-	if older := lessons[:len(lessons)-unseen]; seen.undone(older) {
-		current, _ = fit(older)
+	if standing := lessons[:len(lessons)-unseen]; len(standing) < seen.Lessons {
+		// Some of what it learnt from was undone, or is too old, and must not count.
+		current, _ = fit(standing)
 		changed = true
 	}
-	// The trial reaches further back while it cannot tell the two apart.
+	// The trial reaches further back for as long as it can tell nothing.
 	for tried := max(fewestTried, min(len(lessons)/5, mostTried, unseen)); tried <= unseen; tried++ {
 		older, trial := lessons[:len(lessons)-tried], lessons[len(lessons)-tried:]
 		toBeat, telling := current.loss(trial)
 		if !telling {
 			continue
 		}
-		if len(older) <= current.seen().Lessons && tried == unseen {
-			break
-		}
-		if challenger, ok := fit(older); ok {
-			if loss, _ := challenger.loss(trial); loss <= toBeat {
-				return challenger, true
-			}
+		challenger, ok := fit(older)
+		if loss, _ := challenger.loss(trial); ok && loss <= toBeat && len(older) > current.seen().Lessons {
+			return challenger, true
 		}
 		break
 	}
 	return current, changed
 }
 
-func seenIn(lessons []studied) Seen {
-	return Seen{len(lessons), lessons[len(lessons)-1].At}
-}
-
-// undone reports whether some of the lessons seen are gone.
-func (s Seen) undone(older []studied) bool { return len(older) < s.Lessons }
+func seenIn(lessons []studied) Seen { return Seen{len(lessons), lessons[len(lessons)-1].At} }
 
 func (p Preference) seen() Seen { return p.Seen }
 func (f Filing) seen() Seen     { return f.Seen }
@@ -109,7 +109,7 @@ func (f Filing) seen() Seen     { return f.Seen }
 func (p Preference) loss(lessons []studied) (loss float64, telling bool) {
 	logOdds := map[bool][]float64{}
 	for _, s := range lessons {
-		logOdds[s.Wanted] = append(logOdds[s.Wanted], s.logOdds+p.effect(s.traits, s.logOdds))
+		logOdds[s.Wanted] = append(logOdds[s.Wanted], s.logOddsUnder(p))
 	}
 	for _, wanted := range logOdds[true] {
 		for _, rejected := range logOdds[false] {
@@ -125,85 +125,3 @@ func (f Filing) loss(lessons []studied) (loss float64, telling bool) {
 	}
 	return loss, true
 }
-
-// fitPreference learns which cards are wanted, never how many: the bias keeps
-// the lessons' median effect at zero, so rejections cannot empty the queue.
-func fitPreference(lessons []studied) (Preference, bool) {
-	wanted := count(lessons, func(s studied) bool { return s.Wanted })
-	if min(wanted, len(lessons)-wanted) < 1 {
-		return Preference{}, false
-	}
-	names, rows := tabulate(lessons)
-	outcomes, offsets := make([]bool, len(lessons)), make([]float64, len(lessons))
-	for i, s := range lessons {
-		outcomes[i], offsets[i] = s.Wanted, s.logOdds
-		rows[i] = append(rows[i], entry{int32(len(names)), float32(confidence(s.logOdds))})
-	}
-	weights := newProblem(rows, len(names)+1, tastePenalty).logistic(outcomes, offsets)
-	p := Preference{Seen: seenIn(lessons), Weights: map[Trait]float64{}, Doubt: brief(max(0, min(-weights[len(names)], 0.8)))}
-	for i, name := range names {
-		p.Weights[name] = brief(weights[i])
-	}
-	effects := make([]float64, len(lessons))
-	for i, s := range lessons {
-		effects[i] = p.effect(s.traits, 0)
-	}
-	slices.Sort(effects)
-	p.Bias = brief(-effects[len(effects)/2])
-	return p, true
-}
-
-// fitFiling regresses what the base margins lack for each corrected place.
-func fitFiling(lessons []studied) (Filing, bool) {
-	if len(lessons) == 0 {
-		return Filing{}, false
-	}
-	names, rows := tabulate(lessons)
-	p := problem{rows, slices.Repeat([]float64{filingPenalty}, len(names))}
-	f := Filing{seenIn(lessons), map[Trait]map[card.PlaceID]float64{}}
-	targets, importance := make([]float64, len(lessons)), slices.Repeat([]float64{1}, len(lessons))
-	for index, place := range card.BuiltIn.Places {
-		for i, s := range lessons {
-			targets[i] = indicator(s.Place == place.ID) - float64(s.margins[index])
-		}
-		for i, weight := range p.ridge(targets, importance) {
-			if math.Abs(weight) < 0.01 {
-				continue
-			}
-			if f.Weights[names[i]] == nil {
-				f.Weights[names[i]] = map[card.PlaceID]float64{}
-			}
-			f.Weights[names[i]][place.ID] = brief(weight)
-		}
-	}
-	return f, true
-}
-
-// tabulate gives a column to each of the commonest traits that recur, and a row to each lesson.
-func tabulate(lessons []studied) (names []Trait, rows [][]entry) {
-	counts := map[Trait]int{}
-	for _, s := range lessons {
-		for _, t := range s.traits {
-			counts[t.name]++
-		}
-	}
-	maps.DeleteFunc(counts, func(_ Trait, n int) bool { return n < 2 })
-	names = slices.SortedFunc(maps.Keys(counts), func(a, b Trait) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	names = names[:min(len(names), maxTraits)]
-	columns := make(map[Trait]int32, len(names))
-	for i, name := range names {
-		columns[name] = int32(i)
-	}
-	rows = make([][]entry, len(lessons))
-	for i, s := range lessons {
-		for _, t := range s.traits {
-			if c, ok := columns[t.name]; ok {
-				rows[i] = append(rows[i], entry{c, float32(t.value)})
-			}
-		}
-	}
-	return names, rows
-}
-
-// brief rounds a weight so that it takes few digits to store.
-func brief(weight float64) float64 { return math.Round(weight*1000) / 1000 }

@@ -76,18 +76,20 @@ func parseConcept(fields []string) *concept {
 	return c
 }
 
-// add keeps the first concept that claims a phrase.
 func (b phrasebook) add(phrase string, c *concept) {
+	p := passage{text: phrase, limit: maxProseWords}
+	p.scan(0, len(phrase))
 	var k key
-	for w := range strings.FieldsSeq(phrase) {
-		k = k.then(stemOf(w))
+	for i, w := range p.words {
+		if i > 0 && isAuxiliary(w.stem) {
+			continue
+		}
+		k = k.then(w.stem)
 		if _, known := b[k]; !known {
 			b[k] = nil
 		}
 	}
-	if b[k] == nil {
-		b[k] = c
-	}
+	b[k] = c
 }
 
 // find lists the passage's mentions, taking the longest phrase at each word.

@@ -11,6 +11,9 @@ const (
 	maxField   = 60
 )
 
+// maxQualifier admits "Testing instructions" as a formality, but not "Tests pass although the build failed".
+const maxQualifier = 16
+
 // formalities open the headings under which templates ask for anything but the story.
 var formalities = []string{
 	"additional comment", "ai assist", "ai disclosure", "checklist", "contribution", "contributor", "environment",
@@ -83,12 +86,15 @@ func (r *bodyReader) sort(line string, from, to int) {
 		r.aside.sentence++
 	case isHeading(line):
 		heading := strings.ToLower(strings.TrimFunc(line, func(c rune) bool { return c > 'z' || !isAlnum(byte(c)) }))
-		r.formality = slices.ContainsFunc(formalities, func(f string) bool { return strings.HasPrefix(heading, f) })
+		r.formality = slices.ContainsFunc(formalities, func(f string) bool {
+			return strings.HasPrefix(heading, f) && len(heading) <= len(f)+maxQualifier
+		})
 		r.prose.sentence++
 	case line[0] == '#':
 		r.formality = false
 		r.prose.scan(from, to)
 	case r.formality || isCheckbox(content) || isField(content) || isTag(line):
+		r.prose.sentence++
 	default:
 		r.prose.scan(from, to)
 	}

@@ -12,6 +12,7 @@ import (
 const (
 	maxRaising, maxLowering = 4, 2
 	maxPhrase               = 6    // words
+	maxQuote                = 80   // bytes
 	faintest                = 0.05 // log-odds
 )
 
@@ -88,10 +89,14 @@ func phrases(p *passage, credit []float64, where string) (reasons []card.Reason)
 }
 
 func (a piece) continuesWith(b piece, p *passage) bool {
-	const gap, longest = 2, 80 // words, bytes
-	first, last := p.words[a.from], p.words[b.to-1]
+	const gap = 2 // words
 	return b.from-a.to <= gap && b.to-a.from <= maxPhrase && a.effect*b.effect > 0 &&
-		first.sentence == last.sentence && last.end-first.start <= longest
+		p.quotable(a.from, b.to)
+}
+
+func (p *passage) quotable(from, to int) bool {
+	first, last := p.words[from], p.words[to-1]
+	return first.sentence == last.sentence && last.end-first.start <= maxQuote
 }
 
 // tellingPieces are the mentions and the other words that moved the score, less fillers.
@@ -100,12 +105,12 @@ func tellingPieces(p *passage, credit []float64) (pieces []piece) {
 	for i := 0; i < len(p.words); {
 		next, telling := piece{from: i, to: i + 1}, !isFiller(p.words[i].stem)
 		if len(mentions) > 0 && mentions[0].from == i {
-			next.to, telling, mentions = mentions[0].to, !isFiller(p.words[i].stem) || mentions[0].to > i+1, mentions[1:]
+			next.to, telling, mentions = mentions[0].to, true, mentions[1:]
 		}
 		for ; i < next.to; i++ {
 			next.effect += credit[i]
 		}
-		if telling && math.Abs(next.effect) >= faintest {
+		if telling && math.Abs(next.effect) >= faintest && p.quotable(next.from, next.to) {
 			pieces = append(pieces, next)
 		}
 	}

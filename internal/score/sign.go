@@ -9,7 +9,7 @@ import (
 const (
 	titleWeight   = 3
 	asideWeight   = 0.3
-	pairWeight    = 0.6
+	pairWeight    = 0.45
 	conceptWeight = 0.6
 )
 

@@ -1,10 +1,13 @@
 package score
 
-// The similarities from which two texts are worth showing together, and from
-// which two items of one repository very likely report the same fault.
 const (
+	// SimilarFrom is the similarity from which two texts are worth showing together.
 	SimilarFrom = 0.25
-	FoldFrom    = 0.5
+	// FoldFrom is the one from which two issues of a repository very likely report the same fault.
+	FoldFrom = 0.48
+	// FoldPullsFrom replaces FoldFrom between two pull requests: successive
+	// changes to one feature are worded alike, but mend different faults.
+	FoldPullsFrom = 0.9
 )
 
 // Signature is a text's most distinctive terms, in at most 255 bytes. Each has

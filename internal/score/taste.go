@@ -1,6 +1,7 @@
 package score
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"math"
@@ -14,6 +15,8 @@ import (
 // Trait is something that a maintainer can favour: "place:" and a place's id,
 // "concept:" and a name from the lexicon, or "word:" and the stem of a word in the title.
 type Trait string
+
+const placeTrait, conceptTrait, wordTrait = "place:", "concept:", "word:"
 
 // Taste is an adjustment over the base model. The zero value is none.
 // Its traits are names, so it outlives any one version of the weights.
@@ -66,7 +69,7 @@ const placeScale, conceptScale, wordScale = 5, 0.6, 0.4
 func (m *Model) traits(r *reading) []trait {
 	values := map[Trait]float64{}
 	for c, at := range r.mentions {
-		values[Trait("concept:"+c.name)] += float64(at.prominence())
+		values[Trait(conceptTrait+c.name)] += float64(at.prominence())
 	}
 	var squares float64
 	names := slices.Sorted(maps.Keys(values))
@@ -78,11 +81,13 @@ func (m *Model) traits(r *reading) []trait {
 		traits = append(traits, trait{name, conceptScale * values[name] / math.Sqrt(squares)})
 	}
 	for i, chance := range m.basePlaceMargins(r.vector).chances() {
-		traits = append(traits, trait{Trait("place:" + card.BuiltIn.Places[i].ID), placeScale * float64(chance)})
+		traits = append(traits, trait{Trait(placeTrait + card.BuiltIn.Places[i].ID), placeScale * float64(chance)})
 	}
 	for i, w := range r.title.words {
-		if !w.name && !isFiller(w.stem) && !slices.ContainsFunc(r.title.words[:i], func(earlier word) bool { return earlier.stem == w.stem }) {
-			traits = append(traits, trait{Trait("word:" + string(withoutEndings([]byte(strings.ToLower(r.title.quote(i, i+1)))))), wordScale})
+		repeated := slices.ContainsFunc(r.title.words[:i], func(earlier word) bool { return earlier.stem == w.stem })
+		if !w.name && !repeated && !isFiller(w.stem) {
+			stem := withoutEndings(bytes.ToLower([]byte(r.title.text[w.start:w.end])))
+			traits = append(traits, trait{wordTrait + Trait(stem), wordScale})
 		}
 	}
 	return traits
@@ -135,7 +140,7 @@ func (m *Model) preferenceReason(r *reading, base float64) card.Reason {
 		return card.Reason{}
 	}
 	pull := func(t trait) float64 { return m.taste.Relevance.Weights[t.name] * t.value * effect }
-	named := slices.DeleteFunc(m.traits(r), func(t trait) bool { return strings.HasPrefix(string(t.name), "word:") })
+	named := slices.DeleteFunc(m.traits(r), func(t trait) bool { return strings.HasPrefix(string(t.name), wordTrait) })
 	strongest := slices.MaxFunc(named, func(a, b trait) int { return cmp.Compare(pull(a), pull(b)) })
 	_, subject, _ := strings.Cut(string(strongest.name), ":")
 	if place, ok := card.BuiltIn.Place(card.PlaceID(subject)); ok {

@@ -125,7 +125,9 @@ func (p *passage) scanUnicode(text string, start int) (end int) {
 			break
 		}
 	}
-	p.add(keyOf(text[start:end]), start, end)
+	if end-start <= 2*maxWord {
+		p.add(keyOf(text[start:end]), start, end)
+	}
 	return end
 }
 
