@@ -23,7 +23,7 @@ var formalities = []string{
 }
 
 // bodyReader sorts a Markdown body into the author's prose and asides (code,
-// logs, tables), and leaves out what a template wrote. A full parser would take
+// logs, tables, formalities), and leaves out what a template wrote. A full parser would take
 // longer than the rest of the scoring.
 type bodyReader struct {
 	prose, aside *passage
@@ -82,8 +82,7 @@ func (r *bodyReader) sort(line string, from, to int) {
 	switch {
 	case line == "":
 	case r.fenced || line[0] == '|':
-		r.aside.scan(from, to)
-		r.aside.sentence++
+		r.setAside(from, to)
 	case isHeading(line):
 		heading := strings.ToLower(strings.TrimFunc(line, func(c rune) bool { return c > 'z' || !isAlnum(byte(c)) }))
 		r.formality = slices.ContainsFunc(formalities, func(f string) bool {
@@ -93,11 +92,19 @@ func (r *bodyReader) sort(line string, from, to int) {
 	case line[0] == '#':
 		r.formality = false
 		r.prose.scan(from, to)
-	case r.formality || isCheckbox(content) || isField(content) || isTag(line):
+	case isCheckbox(content) || isTag(line):
 		r.prose.sentence++
+	case r.formality || isField(content):
+		r.setAside(from, to)
 	default:
 		r.prose.scan(from, to)
 	}
+}
+
+func (r *bodyReader) setAside(from, to int) {
+	r.aside.scan(from, to)
+	r.aside.sentence++
+	r.prose.sentence++
 }
 
 func isHeading(line string) bool {

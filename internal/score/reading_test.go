@@ -22,8 +22,8 @@ func TestReadSortsABody(t *testing.T) {
 		"unclosed comment": {body: "kept\n<!-- fill this in", prose: "kept"},
 		"fence":            {body: "before\n```\n<!-- code\n```\nafter", prose: "before after", aside: "code"},
 		"table":            {body: "| left | right |", aside: "left right"},
-		"form":             {body: "### What happened?\r\n\r\nit broke\r\n\r\n- [x] I searched\r\nOS: macOS 15\r\n_No response_", prose: "it broke"},
-		"formality":        {body: "## 🧪 Test plan\nran it\n**Why**\nit broke", prose: "it broke"},
+		"form":             {body: "### What happened?\r\n\r\nit broke\r\n\r\n- [x] I searched\r\nOS: macOS 15\r\n_No response_", prose: "it broke", aside: "OS mac OS 15"},
+		"formality":        {body: "## 🧪 Test plan\nran it\n**Why**\nit broke", prose: "it broke", aside: "ran it"},
 		"not a formality":  {body: "## Tests pass although the build failed\nit broke", prose: "it broke"},
 		"flattened": {
 			body:  "### Checklist - [x] I searched ### Story " + strings.Repeat("so ", 40) + "``` log ``` end",

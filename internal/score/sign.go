@@ -2,6 +2,7 @@ package score
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -13,12 +14,15 @@ const (
 	conceptWeight = 0.6
 )
 
-// A term's rarity is log(items / items that have it), kept in steps. It is
-// capped, or typing errors would crowd out the terms that texts can share.
-const (
-	rarityStep = 1.0 / 16
-	maxRarity  = 7.5 / rarityStep
-)
+// maxRarity is that of a term found in one item of 1,800 or fewer. Without a
+// cap, typing errors would crowd out the terms that texts can share.
+const maxRarity = math.MaxUint8
+
+// rarityOf is an inverse document frequency, flattened and scaled to a byte.
+func rarityOf(itemsWithTerm, items int) uint8 {
+	share := min(1, math.Log(float64(items)/float64(itemsWithTerm))/math.Log(1800))
+	return uint8(math.Round(maxRarity * math.Pow(share, 0.7)))
+}
 
 // Sign gives the signature that Rate gives for the same title and body.
 func (m *Model) Sign(title, body string) Signature {

@@ -4,7 +4,7 @@ const (
 	// SimilarFrom is the similarity from which two texts are worth showing together.
 	SimilarFrom = 0.25
 	// FoldFrom is the one from which two issues of a repository very likely report the same fault.
-	FoldFrom = 0.48
+	FoldFrom = 0.52
 	// FoldPullsFrom replaces FoldFrom between two pull requests: successive
 	// changes to one feature are worded alike, but mend different faults.
 	FoldPullsFrom = 0.9

@@ -213,7 +213,7 @@ func termRarities(items map[card.Ref]card.Item) map[key]uint8 {
 	rarities := map[key]uint8{}
 	for term, n := range counts {
 		if n >= fewestItems {
-			rarities[term] = uint8(min(math.Round(math.Log(float64(len(items))/float64(n))/rarityStep), maxRarity))
+			rarities[term] = rarityOf(n, len(items))
 		}
 	}
 	return rarities
