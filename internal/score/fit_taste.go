@@ -19,7 +19,7 @@ const (
 )
 
 // fitPreference learns which cards are wanted, never how many: the bias keeps
-// the lessons' median effect at zero, so rejections cannot empty the queue.
+// the lessons' median leaning at zero, so rejections cannot empty the queue.
 func fitPreference(lessons []studied) (Preference, bool) {
 	wanted := count(lessons, func(s studied) bool { return s.Wanted })
 	if wanted == 0 || wanted == len(lessons) {
@@ -36,12 +36,12 @@ func fitPreference(lessons []studied) (Preference, bool) {
 	for i, name := range names {
 		p.Weights[name] = brief(weights[i])
 	}
-	effects := make([]float64, len(lessons))
+	leanings := make([]float64, len(lessons))
 	for i, s := range lessons {
-		effects[i] = p.effect(s.traits, 0)
+		leanings[i] = p.leaning(s.traits)
 	}
-	slices.Sort(effects)
-	p.Bias = brief(-effects[len(effects)/2])
+	slices.Sort(leanings)
+	p.Bias = brief(-leanings[len(leanings)/2])
 	return p, true
 }
 

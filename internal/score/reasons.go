@@ -21,7 +21,7 @@ func (m *Model) reasons(r *reading, item card.Item, norm Norm) []card.Reason {
 	title, body := m.credit(r)
 	quoted := slices.Concat(phrases(&r.title, title, " in the title"), phrases(&r.prose, body, ""))
 	slices.SortStableFunc(quoted, strongestFirst)
-	reasons := []card.Reason{norm.attention(item), m.preferenceReason(r, m.baseLogOdds(r, item, norm))}
+	reasons := append(m.preferenceReasons(r, m.baseLogOdds(r, item, norm)), norm.attention(item))
 	room := map[bool]int{true: maxRaising, false: maxLowering}
 	for _, phrase := range quoted {
 		if raises := phrase.Effect > 0; room[raises] > 0 {

@@ -93,12 +93,16 @@ func (m *Model) traits(r *reading) []trait {
 	return traits
 }
 
-func (p Preference) effect(traits []trait, base float64) float64 {
+func (p Preference) leaning(traits []trait) float64 {
 	sum := p.Bias
 	for _, t := range traits {
 		sum += p.Weights[t.name] * t.value
 	}
-	return max(-maxLowered, min(sum, maxRaised)) - p.Doubt*confidence(base)
+	return sum
+}
+
+func (p Preference) effect(traits []trait, base float64) float64 {
+	return max(-maxLowered, min(p.leaning(traits), maxRaised)) - p.Doubt*confidence(base)
 }
 
 // confidence is how far log-odds stand above the default threshold.
@@ -133,11 +137,11 @@ func (m *Model) placeMargins(r *reading) perPlace {
 	return m.taste.Places.adjust(margins, m.traits(r))
 }
 
-// preferenceReason names the trait that pulls hardest the way the taste does.
-func (m *Model) preferenceReason(r *reading, base float64) card.Reason {
-	effect := m.preference(r, base)
+// preferenceReasons names the trait that pulls hardest the way the taste does, and the doubt.
+func (m *Model) preferenceReasons(r *reading, base float64) []card.Reason {
+	effect := m.preference(r, 0) // even odds leave no confidence to doubt
 	if effect == 0 {
-		return card.Reason{}
+		return nil
 	}
 	pull := func(t trait) float64 { return m.taste.Relevance.Weights[t.name] * t.value * effect }
 	named := slices.DeleteFunc(m.traits(r), func(t trait) bool { return strings.HasPrefix(string(t.name), wordTrait) })
@@ -150,5 +154,8 @@ func (m *Model) preferenceReason(r *reading, base float64) card.Reason {
 	if effect < 0 {
 		verb = "rejected"
 	}
-	return card.Reason{Text: "like cards that you " + verb + " (" + subject + ")", Effect: effect}
+	return []card.Reason{
+		{Text: "like cards that you " + verb + " (" + subject + ")", Effect: effect},
+		{Text: "high scores have not always matched your decisions", Effect: m.preference(r, base) - effect},
+	}
 }
