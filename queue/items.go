@@ -177,9 +177,10 @@ func summaryColumns(s *Summary) []any {
 
 // ItemFilter narrows a list of items. Its zero value lets all through.
 type ItemFilter struct {
-	Repo   card.Repo
-	Search string
-	Limit  int
+	Repo     card.Repo
+	Search   string
+	Cardless bool // only those that are in no card
+	Limit    int
 }
 
 // ListItems streams items, best score first.
@@ -187,6 +188,9 @@ func (v View) ListItems(f ItemFilter) iter.Seq2[Summary, error] {
 	var where conditions
 	if f.Repo != "" {
 		where.add(`+repo_id = `+repoNamed, f.Repo) // the + keeps to the index on score
+	}
+	if f.Cardless {
+		where.add(`card_id ISNULL`)
 	}
 	if f.Search != "" {
 		where.add(`items.id IN (`+matchingItems+`)`, matchQuery(f.Search), f.Repo, f.Repo, searchDepth(f.Limit))
