@@ -1,0 +1,80 @@
+package desk
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"argh-intake/internal/card"
+)
+
+// A run is a stretch of text that two versions share, then what replaced what.
+type run struct{ Same, Removed, Added string }
+
+var wordsAndGaps = regexp.MustCompile(`[\pL\pN]+|[^\pL\pN]`)
+
+// difference compares two texts word by word.
+func difference(before, after string) (runs []run) {
+	a, b := wordsAndGaps.FindAllString(before, -1), wordsAndGaps.FindAllString(after, -1)
+	join := func(words []string) string { return strings.Join(words, "") }
+	done := 0
+	for _, d := range lcs.DiffLines(a, b) {
+		r := run{join(a[done:d.Start]), join(a[d.Start:d.End]), join(b[d.ReplStart:d.ReplEnd])}
+		if last := len(runs) - 1; last >= 0 && r.Same == " " { // a shared space is no likeness
+			runs[last].Removed += " " + r.Removed
+			runs[last].Added += " " + r.Added
+		} else {
+			runs = append(runs, r)
+		}
+		done = d.End
+	}
+	return append(runs, run{Same: join(a[done:])})
+}
+
+// A change is one way in which a revision differs from what is public.
+type change struct {
+	Label    string
+	Language card.Language
+	Runs     []run
+}
+
+func (v *visit) revision(public, next card.Content) (changes []change) {
+	compare := func(label string, language card.Language, of func(card.Content) string) {
+		if before, after := of(public), of(next); before != after {
+			changes = append(changes, change{label, language, difference(before, after)})
+		}
+	}
+	compare(v.say("evidence"), v.language, func(c card.Content) string { return v.name("status", c.Status) })
+	compare(v.say("place"), v.language, func(c card.Content) string { return v.placeOption(c.Place).Label })
+	compare(v.say("project"), v.language, func(c card.Content) string { return c.Project })
+	compare(v.say("dossier"), v.language, func(c card.Content) string { return c.Enriches })
+	compare(v.say("patterns"), card.English, func(c card.Content) string { return strings.Trim(fmt.Sprint(c.Patterns), "[]") })
+	compare(v.say("happened"), v.language, func(c card.Content) string {
+		if c.EventDate.IsZero() {
+			return ""
+		}
+		return v.date(c.EventDate)
+	})
+	for _, field := range card.Fields() {
+		compare(v.fieldName(field), field.Voice.Language(), func(c card.Content) string { return textOf(c, field) })
+	}
+	return changes
+}
+
+func textOf(c card.Content, field card.Field) string {
+	var lines []string
+	for _, slot := range c.Slots {
+		if slot.ID != field.Slot {
+			continue
+		}
+		if field.Part == card.Heading {
+			return slot.Heading.In(field.Voice)
+		}
+		for _, paragraph := range slot.Body {
+			lines = append(lines, paragraph.In(field.Voice))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,77 @@
+package desk
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/web/markdown"
+)
+
+// A rung is a step from report to release. A fix can skip one.
+type rung struct {
+	Status           card.Status
+	Reached, Current bool
+}
+
+func ladder(e card.Evidence) (rungs []rung) {
+	statuses := []card.Status{card.Reported, card.Proposed, card.Merged, card.Released}
+	if !slices.Contains(statuses, e.Status) {
+		statuses = append(statuses, e.Status)
+	}
+	for _, status := range statuses {
+		reached := slices.ContainsFunc(e.Timeline, func(event card.Event) bool { return event.Kind == status })
+		rungs = append(rungs, rung{status, reached, status == e.Status})
+	}
+	return rungs
+}
+
+// An allowance is the bytes of Markdown that a page may still render. It
+// keeps a card quick however long its threads; ?whole raises it.
+type allowance int
+
+const (
+	usualAllowance allowance = 48 << 10
+	wholeAllowance allowance = 2 << 20
+	usualPost                = 12 << 10
+	wholePost                = 64 << 10 // about GitHub's own limit
+)
+
+// A source is one of a card's items, with its thread.
+type source struct {
+	card.Source
+	Posts   []post // the description first
+	Clipped bool
+}
+
+type post struct {
+	Author card.Author
+	At     time.Time
+	Body   template.HTML
+}
+
+func (v *visit) sources(c *card.Card) (sources []source, _ error) {
+	records, err := v.view.CardItems(c)
+	left, longest := usualAllowance, usualPost
+	if v.r.URL.Query().Has("whole") {
+		left, longest = wholeAllowance, wholePost
+	}
+	for _, r := range records {
+		s := source{Source: r.Source}
+		for _, comment := range slices.Concat([]card.Comment{{Author: r.Author, Body: r.Body, At: r.CreatedAt}}, r.Thread) {
+			if left <= 0 {
+				s.Clipped = true
+				break
+			}
+			if len(comment.Body) > longest {
+				comment.Body, s.Clipped = strings.ToValidUTF8(comment.Body[:longest], "")+"…", true
+			}
+			left -= allowance(len(comment.Body))
+			s.Posts = append(s.Posts, post{comment.Author, comment.At, markdown.Render(comment.Body)})
+		}
+		sources = append(sources, s)
+	}
+	return sources, err
+}

@@ -1,0 +1,84 @@
+package desk
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/triage"
+	"argh-intake/queue"
+)
+
+// A receipt tells the next page what a decision did.
+type receipt struct {
+	Action card.Action
+	Card   card.ID
+	More   int // other cards that it changed
+}
+
+// unchanged is the receipt of an order that had nothing to do.
+const unchanged card.Action = "nothing"
+
+func (r receipt) onto(address string) string {
+	return fmt.Sprintf("%s&done=%s&on=%d&more=%d", address, r.Action, r.Card, r.More)
+}
+
+func readReceipt(query url.Values) *receipt {
+	r := receipt{Action: card.Action(query.Get("done"))}
+	if _, known := dictionary()[word("done."+r.Action)]; !known {
+		return nil
+	}
+	r.Card, _ = readID(query.Get("on"))
+	r.More, _ = strconv.Atoi(query.Get("more"))
+	return &r
+}
+
+// An alert tells a person why their order was not carried out.
+type alert struct {
+	status   int
+	Word     word
+	Detail   string // in English, as triage words it
+	Blockers []card.Finding
+	Page     string // of the card to mend, if it is not this one
+	theirs   map[card.Field]card.Text
+}
+
+// explain turns an error that is the person's to mend into an alert, and returns any other.
+func explain(err error) (*alert, error) {
+	if conflict, ok := errors.AsType[*triage.Conflict](err); ok {
+		return &alert{status: http.StatusConflict, Word: "alert.conflict", theirs: conflict.Theirs}, nil
+	}
+	refusal, refused := errors.AsType[*triage.Refusal](err)
+	switch {
+	case refused && len(refusal.Findings) > 0:
+		return &alert{status: http.StatusUnprocessableEntity, Word: "alert.not-ready", Blockers: refusal.Findings}, nil
+	case refused, errors.Is(err, queue.ErrNotFound):
+		return &alert{status: http.StatusUnprocessableEntity, Word: "alert.refused", Detail: err.Error()}, nil
+	case errors.Is(err, triage.ErrStale):
+		return &alert{status: http.StatusConflict, Word: "alert.stale", Detail: err.Error()}, nil
+	case errors.Is(err, errNoCard):
+		return &alert{status: http.StatusUnprocessableEntity, Word: "alert.no-card"}, nil
+	}
+	return nil, err
+}
+
+// Status is that of the page that shows the alert, if there is one.
+func (a *alert) Status() int {
+	if a == nil {
+		return http.StatusOK
+	}
+	return a.status
+}
+
+// Conflicts lists the texts that someone else changed, in reading order.
+func (a *alert) Conflicts() (fields []card.Field) {
+	for _, field := range card.Fields() {
+		if _, ok := a.theirs[field]; ok {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

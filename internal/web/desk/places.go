@@ -1,0 +1,66 @@
+package desk
+
+import (
+	"slices"
+	"strconv"
+
+	"argh-intake/internal/card"
+)
+
+const (
+	hues      = 4 // the feed's, one for each phase
+	placeKeys = "abcdefghijklmnopqrstuvwxyz"
+)
+
+type placeOption struct {
+	ID    card.PlaceID
+	Label string
+	Hue   int // 0 for no place
+	Key   string
+}
+
+type phaseOptions struct {
+	Label  string
+	Places []placeOption
+}
+
+// A placeMenu gives each place a letter, and the likeliest a digit too.
+type placeMenu struct {
+	Likely []placeOption
+	Phases []phaseOptions
+	None   placeOption
+}
+
+func (v *visit) placeOption(id card.PlaceID) placeOption {
+	catalog := v.triage.Cards.Catalog
+	i := slices.IndexFunc(catalog.Places, func(p card.Place) bool { return p.ID == id })
+	if i < 0 {
+		return placeOption{Label: v.say("place.none"), Key: "0"}
+	}
+	phase := slices.IndexFunc(catalog.Phases, func(p card.Phase) bool { return p.ID == catalog.Places[i].Phase })
+	option := placeOption{ID: id, Label: catalog.Places[i].Label.In(v.expert()), Hue: phase%hues + 1}
+	if i < len(placeKeys) {
+		option.Key = placeKeys[i : i+1]
+	}
+	return option
+}
+
+func (v *visit) placeMenu(likely []card.PlaceID) placeMenu {
+	menu := placeMenu{None: v.placeOption("")}
+	for i, id := range likely {
+		option := v.placeOption(id)
+		option.Key = strconv.Itoa(i + 1)
+		menu.Likely = append(menu.Likely, option)
+	}
+	catalog := v.triage.Cards.Catalog
+	for _, phase := range catalog.Phases {
+		options := phaseOptions{Label: phase.Label.In(v.expert())}
+		for _, p := range catalog.Places {
+			if p.Phase == phase.ID {
+				options.Places = append(options.Places, v.placeOption(p.ID))
+			}
+		}
+		menu.Phases = append(menu.Phases, options)
+	}
+	return menu
+}

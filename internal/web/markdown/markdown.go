@@ -1,0 +1,92 @@
+// Package markdown renders what strangers wrote on GitHub as HTML that runs
+// nothing, loads nothing and cannot reach outside the element that holds it.
+package markdown
+
+import (
+	"bytes"
+	"html/template"
+	"strings"
+	"sync"
+
+	"github.com/microcosm-cc/bluemonday"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Raw HTML passes this far, since reports fold their logs in <details>.
+var converter = sync.OnceValue(func() goldmark.Markdown {
+	return goldmark.New(
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify),
+		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
+})
+
+var policy = sync.OnceValue(func() *bluemonday.Policy {
+	p := bluemonday.NewPolicy()
+	p.AllowElements("p", "br", "hr", "h4", "blockquote", "pre", "code", "em", "i", "strong", "b", "del", "sub", "sup", "kbd",
+		"ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td", "details", "summary")
+	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
+	p.AllowAttrs("href").OnElements("a")
+	return p.AllowURLSchemes("http", "https").RequireNoReferrerOnLinks(true).AddTargetBlankToFullyQualifiedLinks(true)
+})
+
+// Render turns Markdown into HTML. Images become links, and headings all take one rank.
+func Render(source string) template.HTML {
+	tamed, err := tame(source)
+	if err != nil { // nested too deep to parse
+		return template.HTML("<pre>" + template.HTMLEscapeString(source) + "</pre>")
+	}
+	return template.HTML(policy().Sanitize(tamed))
+}
+
+// tame goes through a tree, which closes every element that the source left open.
+func tame(source string) (string, error) {
+	var raw bytes.Buffer
+	if err := converter().Convert([]byte(source), &raw); err != nil {
+		return "", err
+	}
+	root := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"}
+	nodes, err := html.ParseFragment(&raw, root)
+	if err != nil {
+		return "", err
+	}
+	for _, n := range nodes {
+		root.AppendChild(n)
+	}
+	for n := range root.Descendants() {
+		if n.Type == html.ElementNode {
+			tameElement(n)
+		}
+	}
+	var out strings.Builder
+	err = html.Render(&out, root)
+	return out.String(), err
+}
+
+func tameElement(n *html.Node) {
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H5, atom.H6:
+		n.Data = "h4"
+	case atom.Img:
+		n.AppendChild(text("[" + strings.TrimSpace("image "+attribute(n, "alt")) + "]"))
+		n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: attribute(n, "src")}}
+		if n.Parent.DataAtom == atom.A {
+			n.Data = "i"
+		}
+	case 0: // no element of HTML: most likely Vec<T> or <your-key>
+		n.InsertBefore(text("<"+n.Data+">"), n.FirstChild)
+	}
+}
+
+func text(s string) *html.Node { return &html.Node{Type: html.TextNode, Data: s} }
+
+func attribute(n *html.Node, name string) string {
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}
