@@ -132,6 +132,9 @@ func (v *visit) decideOnCard() error {
 	if o.action == borrow {
 		return v.renderCard(form, nil)
 	}
+	if _, unsaved := form.edit(); unsaved && o.action == card.Undo { // it would undo that very save
+		return v.renderCard(form, &alert{status: http.StatusUnprocessableEntity, Word: "alert.unsaved"})
+	}
 	done, err := v.save(form, &o.targets[0])
 	if err != nil {
 		return v.refuse(form, err)

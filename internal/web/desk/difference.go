@@ -41,24 +41,25 @@ type change struct {
 }
 
 func (v *visit) revision(public, next card.Content) (changes []change) {
-	compare := func(label string, language card.Language, of func(card.Content) string) {
-		if before, after := of(public), of(next); before != after {
-			changes = append(changes, change{label, language, difference(before, after)})
+	for _, fact := range []struct {
+		label word
+		of    func(card.Content) string
+	}{
+		{"evidence", func(c card.Content) string { return v.name("status", c.Status) }},
+		{"happened", func(c card.Content) string { return v.date(c.EventDate) }},
+		{"place", func(c card.Content) string { return v.placeOption(c.Place).Label }},
+		{"patterns", func(c card.Content) string { return strings.Trim(fmt.Sprint(c.Patterns), "[]") }},
+		{"project", func(c card.Content) string { return c.Project }},
+		{"dossier", func(c card.Content) string { return c.Enriches }},
+	} {
+		if before, after := fact.of(public), fact.of(next); before != after {
+			changes = append(changes, change{v.say(fact.label), v.language, []run{{Removed: before, Added: after}}})
 		}
 	}
-	compare(v.say("evidence"), v.language, func(c card.Content) string { return v.name("status", c.Status) })
-	compare(v.say("place"), v.language, func(c card.Content) string { return v.placeOption(c.Place).Label })
-	compare(v.say("project"), v.language, func(c card.Content) string { return c.Project })
-	compare(v.say("dossier"), v.language, func(c card.Content) string { return c.Enriches })
-	compare(v.say("patterns"), card.English, func(c card.Content) string { return strings.Trim(fmt.Sprint(c.Patterns), "[]") })
-	compare(v.say("happened"), v.language, func(c card.Content) string {
-		if c.EventDate.IsZero() {
-			return ""
-		}
-		return v.date(c.EventDate)
-	})
 	for _, field := range card.Fields() {
-		compare(v.fieldName(field), field.Voice.Language(), func(c card.Content) string { return textOf(c, field) })
+		if before, after := textOf(public, field), textOf(next, field); before != after {
+			changes = append(changes, change{v.fieldName(field), field.Voice.Language(), difference(before, after)})
+		}
 	}
 	return changes
 }

@@ -31,7 +31,7 @@ func (v *visit) heading(c *card.Card) (heading, error) {
 	}
 	for _, voice := range []card.Voice{card.EnExpert, v.expert()} {
 		if text := c.Texts[card.Field{Slot: card.Hero, Part: card.Body, Voice: voice}]; text.Origin != card.Todo {
-			h.Gist = strings.ReplaceAll(text.Value, "\n", " ")
+			h.Gist = strings.ReplaceAll(text.Value, "`", "")
 		}
 	}
 	if c.State != card.StateNew {

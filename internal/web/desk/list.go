@@ -39,6 +39,7 @@ type row struct {
 	Spot      spot
 	Rank      int // from 1
 	Cursor    bool
+	Ticked    bool
 	Folded    []*card.Card // the first few
 	FoldCount int
 }
@@ -115,6 +116,9 @@ func (v *visit) fillRows(p *listPage) error {
 	cursor := cursorAfter(p.Receipt, ids, p.Spot.At-first)
 	for i, c := range cards {
 		r := row{Spot: p.Spot.to(first + i), Rank: first + i + 1, Cursor: i == cursor}
+		if tickets := v.r.PostForm["card"]; len(tickets) > 1 { // a selection outlives a refusal
+			r.Ticked = slices.Contains(tickets, ticket(c))
+		}
 		if r.heading, err = v.heading(c); err != nil {
 			return err
 		}

@@ -116,6 +116,9 @@ func (l *locale) span(d time.Duration) string {
 
 // date words a day in UTC, like every date on a card.
 func (l *locale) date(t time.Time) string {
+	if t.IsZero() {
+		return l.say("undated")
+	}
 	year, month, dayOfMonth := t.UTC().Date()
 	return fmt.Sprint(dayOfMonth, "\u00a0", strings.Fields(l.say("months"))[month-1], "\u00a0", year)
 }

@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
@@ -75,9 +77,23 @@ func tameElement(n *html.Node) {
 		if n.Parent.DataAtom == atom.A {
 			n.Data = "i"
 		}
+	case atom.Br:
+		if midSentence(n) { // wrapped for a wider column than ours
+			n.Data = "span"
+		}
 	case 0: // no element of HTML: most likely Vec<T> or <your-key>
 		n.InsertBefore(text("<"+n.Data+">"), n.FirstChild)
 	}
+}
+
+func midSentence(br *html.Node) bool {
+	before, after := br.PrevSibling, br.NextSibling
+	if before == nil || after == nil || after.Type != html.TextNode {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(before.Data)
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after.Data, "\n"))
+	return (unicode.IsLetter(last) || last == ',') && unicode.IsLower(next)
 }
 
 func text(s string) *html.Node { return &html.Node{Type: html.TextNode, Data: s} }

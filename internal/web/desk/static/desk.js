@@ -9,6 +9,8 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isField = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 const here = () => location.pathname + location.search;
 
+const patience = 2000; // milliseconds after which keys typed ahead are forgotten
+
 let shown; // the address of the page on screen
 let busy = false;
 let typedAhead = [];
@@ -17,6 +19,7 @@ let typedAhead = [];
 
 async function load(address, request = {}) {
   if (busy) return;
+  const began = Date.now();
   setBusy(true);
   try {
     const response = await fetch(address, request);
@@ -34,7 +37,17 @@ async function load(address, request = {}) {
     warn(document.body.dataset.offline);
   }
   setBusy(false);
-  while (!busy && typedAhead.length) press(typedAhead.shift());
+  if (Date.now() - began > patience) typedAhead = [];
+  while (!busy && typedAhead.length) replay(typedAhead.shift());
+}
+
+// What follows a key that opens a field is text. And nobody can have read a
+// card that was not on screen yet, so nothing is published ahead.
+function replay(key) {
+  const field = document.activeElement;
+  if (isField(field)) field.setRangeText?.(key, field.selectionStart, field.selectionEnd, "end");
+  else if (key !== "p") press(key);
+  markUnsaved();
 }
 
 function setBusy(now) {
@@ -64,7 +77,10 @@ function show(fetched, url) {
 
 function start() {
   shown = here();
+  const tab = one(".tabs [aria-current]");
+  tab?.parentElement.scrollTo(tab.offsetLeft - innerWidth / 2, 0);
   moveCursor(one(".row.cursor") ?? one(".row"));
+  if (one("#all")) countSelected();
   markUnsaved();
   if (location.hash === "#edit") edit();
   if (location.hash === "#similar") one("#similar")?.scrollIntoView();
@@ -149,7 +165,7 @@ function press(key) {
   const target = find(key);
   const row = one(".row.cursor[data-at] .open");
   if (target?.matches("a:not([target])")) go(target.href);
-  else if (target && isField(target)) target.select(), target.focus();
+  else if (target && isField(target)) enter(target);
   else if (target) target.click();
   else if (one(":popover-open")) return false;
   else if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
@@ -158,6 +174,11 @@ function press(key) {
   else if (key === "v" && row) go(row.href.replace("?", "/preview?"));
   else return false;
   return true;
+}
+
+function enter(field) {
+  field.focus();
+  field.select();
 }
 
 function keyInField(event) {
@@ -169,10 +190,14 @@ function keyInField(event) {
   event.preventDefault();
 }
 
+// A held key moves, but never decides on card after card.
+const isShortcut = ({ key, repeat, ctrlKey, metaKey, altKey }) =>
+  key.length === 1 && !ctrlKey && !metaKey && !altKey && (!repeat || ("jk".includes(key) && !busy));
+
 addEventListener("keydown", (event) => {
   const { key } = event;
   const command = (event.ctrlKey || event.metaKey) && !event.altKey; // both at once is AltGr
-  if (event.isComposing) return;
+  if (!key || event.isComposing) return;
   if (command && (key === "Enter" || key === "s") && one("textarea")) {
     event.preventDefault();
     if (key === "Enter") document.activeElement.blur();
@@ -181,12 +206,7 @@ addEventListener("keydown", (event) => {
     keyInField(event);
   } else if (key === "Escape") {
     one(".alert")?.remove();
-  } else if (command || event.altKey || key.length > 1 || (event.repeat && !"jk".includes(key))) {
-    // The browser's own, or a held key, which must not decide on card after card.
-  } else if (busy) {
-    // Nobody can have read a card that is not on screen yet.
-    if (key !== "p") typedAhead.push(key);
-  } else if (press(key)) {
+  } else if (isShortcut(event) && (busy ? typedAhead.push(key) : press(key))) {
     event.preventDefault();
   }
 });
@@ -208,6 +228,12 @@ addEventListener("change", ({ target }) => {
   if (target.matches(".filters select")) load(`${target.form.action}?${new URLSearchParams(new FormData(target.form))}`);
   if (target.id === "all") for (const box of all(".pick input")) box.checked = target.checked;
   if (target.matches("#all, .pick input")) countSelected();
+});
+
+addEventListener("click", (event) => {
+  if (!event.target.closest("[href='#edit']")) return;
+  event.preventDefault();
+  edit();
 });
 
 addEventListener("input", markUnsaved);
