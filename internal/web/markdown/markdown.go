@@ -3,7 +3,6 @@
 package markdown
 
 import (
-	"bytes"
 	"html/template"
 	"strings"
 	"sync"
@@ -27,7 +26,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements("p", "br", "hr", "h4", "blockquote", "pre", "code", "em", "i", "strong", "b", "del", "sub", "sup", "kbd",
+	p.AllowElements("p", "br", "hr", "h3", "blockquote", "pre", "code", "em", "i", "strong", "b", "del", "sub", "sup", "kbd",
 		"ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td", "details", "summary")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 	p.AllowAttrs("href").OnElements("a")
@@ -37,7 +36,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 // Render turns Markdown into HTML. Images become links, and headings all take one rank.
 func Render(source string) template.HTML {
 	tamed, err := tame(source)
-	if err != nil { // nested too deep to parse
+	if err != nil { // nested too deep, or it would swell
 		return template.HTML("<pre>" + template.HTMLEscapeString(source) + "</pre>")
 	}
 	return template.HTML(policy().Sanitize(tamed))
@@ -45,12 +44,15 @@ func Render(source string) template.HTML {
 
 // tame goes through a tree, which closes every element that the source left open.
 func tame(source string) (string, error) {
-	var raw bytes.Buffer
-	if err := converter().Convert([]byte(source), &raw); err != nil {
+	if cellsAtMost(source) > maxCells {
+		return "", errSwells
+	}
+	raw, out := bufferFor(source), bufferFor(source)
+	if err := converter().Convert([]byte(source), raw); err != nil {
 		return "", err
 	}
 	root := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"}
-	nodes, err := html.ParseFragment(&raw, root)
+	nodes, err := html.ParseFragment(bareTags().SanitizeReader(&raw.content), root)
 	if err != nil {
 		return "", err
 	}
@@ -62,15 +64,14 @@ func tame(source string) (string, error) {
 			tameElement(n)
 		}
 	}
-	var out strings.Builder
-	err = html.Render(&out, root)
-	return out.String(), err
+	err = html.Render(out, root)
+	return out.content.String(), err
 }
 
 func tameElement(n *html.Node) {
 	switch n.DataAtom {
-	case atom.H1, atom.H2, atom.H3, atom.H5, atom.H6:
-		n.Data = "h4"
+	case atom.H1, atom.H2, atom.H4, atom.H5, atom.H6:
+		n.Data = "h3"
 	case atom.Img:
 		n.AppendChild(text("[" + strings.TrimSpace("image "+attribute(n, "alt")) + "]"))
 		n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: attribute(n, "src")}}

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"html/template"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 const outward = ` rel="noreferrer noopener" target="_blank"`
 
 var cases = []struct{ source, want string }{
-	{"# Title\n**a** `b`", "<h4>Title</h4>\n<p><strong>a</strong> <code>b</code></p>"},
+	{"# Title\n**a** `b`", "<h3>Title</h3>\n<p><strong>a</strong> <code>b</code></p>"},
 	{"Version: 2\nOS: any", "<p>Version: 2<br/>\nOS: any</p>"},
 	{"wrapped by\nhand", "<p>wrapped by\nhand</p>"},
 	{"```\n<script>x</script>\n```", "<pre><code>&lt;script&gt;x&lt;/script&gt;\n</code></pre>"},
@@ -33,9 +34,17 @@ func TestRender(t *testing.T) {
 	}
 }
 
-func TestDeepNestingFallsBackToText(t *testing.T) {
-	if got := string(Render(strings.Repeat("<details>", 1000))); !strings.HasPrefix(got, "<pre>&lt;details&gt;") {
-		t.Errorf("got %.60q", got)
+func TestWhatWouldSwellIsShownAsText(t *testing.T) {
+	address := "https://other.example/" + strings.Repeat("a", 2000)
+	for name, source := range map[string]string{
+		"nesting":       strings.Repeat("<details>", 1000),
+		"table":         strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\na", 500),
+		"reference":     "[a]: " + address + "\n\n" + strings.Repeat("[a] ", 500),
+		"reopened link": `<p><a href="` + address + `">` + strings.Repeat("<p>a", 500),
+	} {
+		if got := string(Render(source)); got != "<pre>"+template.HTMLEscapeString(source)+"</pre>" {
+			t.Errorf("%s made %d bytes: %.60q", name, len(got), got)
+		}
 	}
 }
 
