@@ -30,3 +30,15 @@ func (v View) Precedent(c *card.Card) (card.Decision, error) {
 		WHERE fold = ? AND cards.id != ? AND state IN ('kept', 'published', 'rejected', 'snoozed')
 		AND forward ->> 'state' NOTNULL)`, c.Fold, c.ID)
 }
+
+// Title is a card in a short list.
+type Title struct {
+	ID   card.ID
+	Text string
+}
+
+// Titles reads only the titles of cards, in the order given.
+func (v View) Titles(ids []card.ID) ([]Title, error) {
+	return all(v, func(t *Title) []any { return []any{&t.ID, &t.Text} }, `
+		SELECT card_id, document ->> 'title' FROM json_each(?) AS wanted JOIN card_documents ON card_id = wanted.value ORDER BY wanted.key`, doc(&ids))
+}
