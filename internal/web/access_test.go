@@ -82,7 +82,7 @@ func TestAccessEnds(t *testing.T) {
 
 func TestCrossSitePostsAreRefused(t *testing.T) {
 	f := newFixture(t)
-	id, ana := f.list("")[0], f.maintainer("ana")
+	id, ana := f.list("")[0], f.maintainer()
 	for _, header := range []http.Header{
 		{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://other.example"}}, {"Origin": {"null"}},
 	} {
@@ -122,7 +122,7 @@ func TestBehindAProxy(t *testing.T) {
 
 func TestEveryPageKeepsToTheContentPolicy(t *testing.T) {
 	f := newFixture(t)
-	id, ana := f.list(card.StatePublished)[0], f.maintainer("ana")
+	id, ana := f.list(card.StatePublished)[0], f.maintainer()
 	for _, path := range []string{"/", "/desk", "/desk?q=tool", "/desk/sources", cardPath(id), cardPath(id) + "/preview", "/desk/else"} {
 		p := ana.get(path)
 		if policy := p.received.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
@@ -141,11 +141,11 @@ func TestEveryPageKeepsToTheContentPolicy(t *testing.T) {
 func TestUpstreamTextStaysText(t *testing.T) {
 	f := newFixture(t)
 	const title = `"><img src=x onerror=alert(1)></textarea> zanzibar`
-	ref := f.store(9001, title, "</div></details></aside></form><script>alert(1)</script>\n\n"+
+	ref := f.store(title, "</div></details></aside></form><script>alert(1)</script>\n\n"+
 		"![pixel](https://other.example/p.png) [link](javascript:alert(1)) **bold**\n\n"+
 		`<button name="do" value="publish">Read more</button><table><tr><td><details>`)
 
-	found := f.maintainer("ana").get("/desk?q=zanzibar").wantText(".items", title)
+	found := f.maintainer().get("/desk?q=zanzibar").wantText(".items", title)
 	opened := found.press("promote:"+ref.String()).wantText("h1", title).wantText(".markdown strong", "bold")
 	for _, p := range []*page{found, opened, opened.get("/desk?q=" + url.QueryEscape(title))} {
 		if p.all("img, body script, [onerror], [href^=javascript], .markdown button").Length() > 0 {
@@ -158,7 +158,7 @@ func TestUpstreamTextStaysText(t *testing.T) {
 
 func TestBadRequestsAreNamed(t *testing.T) {
 	f := newFixture(t)
-	id, ana := f.list("")[0], f.maintainer("ana")
+	id, ana := f.list("")[0], f.maintainer()
 	for _, path := range []string{"/desk/cards/999", "/desk/cards/-1", "/desk/cards/x/preview", "/desk/static/x.css"} {
 		ana.get(path).wantStatus(http.StatusNotFound)
 	}

@@ -43,10 +43,17 @@ func benchFixture(b *testing.B) *fixture {
 // page that follows it; cards are the inbox's best, each in turn.
 func BenchmarkDesk(b *testing.B) {
 	f := benchFixture(b)
-	inbox, ana := f.list(""), f.maintainer("ana")
+	inbox, ana := f.list(""), f.maintainer()
 	nth := func(i int) card.ID { return inbox[i%min(len(inbox), 200)] }
 	at := func(i int) string { return fmt.Sprint("?at=", i%min(len(inbox), 200)) }
 	searches := []string{"timeout", "tool call", "the", "permission denied", "compaction", "mémoire", "error", "session resume"}
+	verdict := func(id card.ID) url.Values {
+		form := keep(id)
+		if f.card(id).State == card.StateKept { // so that each one writes
+			form.Set("do", "reject")
+		}
+		return form
+	}
 	requests := []struct {
 		name string
 		send func(i int) *page
@@ -58,13 +65,8 @@ func BenchmarkDesk(b *testing.B) {
 		{"sources", func(int) *page { return ana.get("/desk/sources") }},
 		{"feed", func(int) *page { return ana.get("/") }},
 		{"metrics", func(int) *page { return ana.get("/metrics") }},
-		{"decision", func(i int) *page {
-			form := keep(nth(i))
-			if f.card(nth(i)).State == card.StateKept { // so that each one writes
-				form.Set("do", "reject")
-			}
-			return ana.send(http.MethodPost, cardPath(nth(i)), form)
-		}},
+		{"decision", func(i int) *page { return ana.send(http.MethodPost, cardPath(nth(i)), verdict(nth(i))) }},
+		{"list-decision", func(i int) *page { return ana.send(http.MethodPost, "/desk", verdict(nth(i))) }},
 	}
 	for _, load := range []string{"idle", "writing"} {
 		if load == "writing" {

@@ -115,7 +115,7 @@ func TestBrowserTriagesByKeyboard(t *testing.T) {
 	b.wantCursor(inbox[0])
 	b.press("o")
 	b.wantCard(inbox[0])
-	b.press("la")
+	b.press("ca")
 	if place := b.card(inbox[0]).Place(); place != b.cards.Catalog.Places[0].ID {
 		t.Fatalf("placed in %q", place)
 	}

@@ -11,6 +11,7 @@ import (
 	"argh-intake/internal/config"
 	"argh-intake/internal/draft/modeltest"
 	"argh-intake/internal/triage"
+	"argh-intake/queue"
 )
 
 var (
@@ -47,7 +48,7 @@ func (f *fixture) rewrite(id card.ID, field card.Field, text string) {
 
 func TestVerdictsWalkThroughTheWholeInbox(t *testing.T) {
 	f := newFixture(t)
-	p := f.maintainer("ana").get("/desk").follow(".open")
+	p := f.maintainer().get("/desk").follow(".open")
 	for i := range len(f.list("")) {
 		id := f.list("")[0]
 		p = p.wantCard(id).press([]string{"keep", "reject", "snooze"}[i%3])
@@ -63,7 +64,7 @@ func TestVerdictsWalkThroughTheWholeInbox(t *testing.T) {
 
 func TestAnUntouchedFormSavesNothing(t *testing.T) {
 	f := newFixture(t)
-	ana, before := f.maintainer("ana"), must(f.view().LastDecision())
+	ana, before := f.maintainer(), must(f.view().LastDecision())
 	for _, id := range []card.ID{f.list("")[0], f.list(card.StatePublished)[0]} {
 		ana.get(cardPath(id)).press("edit").wantText(".receipt", "unchanged")
 	}
@@ -75,7 +76,7 @@ func TestAnUntouchedFormSavesNothing(t *testing.T) {
 func TestAnExcerptBecomesTextOnlyOnRequest(t *testing.T) {
 	f := newFixture(t)
 	c := f.card(f.list("")[0])
-	p := f.maintainer("ana").get(cardPath(c.ID))
+	p := f.maintainer().get(cardPath(c.ID))
 	if offered := p.first(textarea(expertBody)).Text(); offered != "" {
 		t.Fatalf("offered %q", offered)
 	}
@@ -93,7 +94,7 @@ func TestAnExcerptBecomesTextOnlyOnRequest(t *testing.T) {
 func TestAStaleSaveShowsBothVersions(t *testing.T) {
 	f := newFixture(t)
 	id := f.list("")[0]
-	p := f.maintainer("ana").get(cardPath(id))
+	p := f.maintainer().get(cardPath(id))
 	f.rewrite(id, kitchenHeading, theirHeading)
 	f.rewrite(id, expertHeading, "A heading that only they changed")
 
@@ -114,7 +115,7 @@ func TestAStaleSaveShowsBothVersions(t *testing.T) {
 
 func TestARefusedSaveKeepsWhatWasTyped(t *testing.T) {
 	f := newFixture(t)
-	p := f.maintainer("ana").get(cardPath(f.list("")[0]))
+	p := f.maintainer().get(cardPath(f.list("")[0]))
 	p = p.fill(kitchenHeading.String(), myHeading).fill("slug", "Not a slug").press("edit")
 	p.wantStatus(http.StatusUnprocessableEntity).wantText(".alert", "not a slug").wantText(textarea(kitchenHeading), myHeading)
 	p.first(`#slug[value="Not a slug"]`)
@@ -122,7 +123,7 @@ func TestARefusedSaveKeepsWhatWasTyped(t *testing.T) {
 
 func TestNobodyDecidesOnWhatTheyHaveNotSeen(t *testing.T) {
 	f := newFixture(t)
-	id, ana := f.readyCard().ID, f.maintainer("ana")
+	id, ana := f.readyCard().ID, f.maintainer()
 	p := ana.get(cardPath(id))
 	f.rewrite(id, kitchenHeading, theirHeading)
 	p = p.fill(expertHeading.String(), "An empty list is read as no list").press("publish").wantStatus(http.StatusConflict)
@@ -137,7 +138,7 @@ func TestNobodyDecidesOnWhatTheyHaveNotSeen(t *testing.T) {
 
 func TestFromFindingToFeedToRevision(t *testing.T) {
 	f := newFixture(t)
-	c, ana := f.readyCard(), f.maintainer("ana")
+	c, ana := f.readyCard(), f.maintainer()
 	public := fmt.Sprintf("/en-kitchen/cards/%d.html", c.ID)
 	naming := "The door at " + c.Project + " was left open"
 
@@ -162,7 +163,7 @@ func TestFromFindingToFeedToRevision(t *testing.T) {
 func TestFiling(t *testing.T) {
 	f := newFixture(t)
 	id := f.list("")[0]
-	p := f.maintainer("ana").get(cardPath(id))
+	p := f.maintainer().get(cardPath(id))
 	p.all("[name=patterns]").RemoveAttr("checked")
 	p.tick("[value=budget]").tick("[name=announced]").fill("slug", "open-pantry").fill("family", "cli").press("place:couts-quotas").wantCard(id)
 	c := f.card(id)
@@ -174,7 +175,7 @@ func TestFiling(t *testing.T) {
 
 func TestMergeLinkAndSplit(t *testing.T) {
 	f := newFixture(t)
-	p := f.maintainer("ana").get("/desk").follow(".row:has(.folded) .open")
+	p := f.maintainer().get("/desk").follow(".row:has(.folded) .open")
 	id := must(f.view().FindCard(strings.TrimPrefix(p.address.Path, "/desk/cards/"))).ID
 	p = p.click("[data-key=m]")
 	f.wantState(id, card.StateMerged)
@@ -182,7 +183,7 @@ func TestMergeLinkAndSplit(t *testing.T) {
 	p = p.press("undo").wantCard(id)
 	f.wantState(id, card.StateNew)
 
-	ref := f.store(9001, "Another report", "")
+	ref := f.store("Another report", "")
 	p = p.fill("item", ref.URL()).press("link").wantText("#thread", "Another report")
 	p.press("split:" + ref.String()).wantCard(id)
 	if now := must(f.view().Item(ref)).Card; now == id || now == 0 {
@@ -190,19 +191,27 @@ func TestMergeLinkAndSplit(t *testing.T) {
 	}
 }
 
+func TestASimilarDossierIsOfferedForEnriching(t *testing.T) {
+	f := newFixture(t)
+	c := f.card(f.list("")[0])
+	c.Similar = []card.Match{{Dossier: "open-pantry", Similarity: 0.8}, {Item: card.Ref{Repo: c.Repo, Number: 9999}}}
+	f.write(func(tx queue.Tx) error { return tx.SaveCard(c) })
+	f.maintainer().get(cardPath(c.ID)).press("enrich:open-pantry").wantText(".alert", `the site has no dossier "open-pantry"`)
+}
+
 func TestARedraftLeavesAPersonsText(t *testing.T) {
 	model := modeltest.New(t)
 	f := newFixture(t, func(c *config.Config) { c.Model.Name, c.Model.URL = "fake", model.URL })
 	id := f.list("")[0]
-	p := f.maintainer("ana").get(cardPath(id)).fill(kitchenHeading.String(), myHeading).press("redraft").wantCard(id)
+	p := f.maintainer().get(cardPath(id)).fill(kitchenHeading.String(), myHeading).press("redraft").wantCard(id)
 	p.wantText(".origin", "by the model").wantText(".events", "Kitchen writer").first(".quotation")
 	f.wantStored(id, kitchenHeading, myHeading)
 }
 
 func TestALongThreadIsClippedUntilAskedFor(t *testing.T) {
 	f := newFixture(t)
-	ref := f.store(9001, "A long report", strings.Repeat("Très long. ", 2000)+"The end.")
-	p := f.maintainer("ana").get(cardPath(must(f.colleague().Promote(t.Context(), ref)).Cards[0]))
+	ref := f.store("A long report", strings.Repeat("Très long. ", 2000)+"The end.")
+	p := f.maintainer().get(cardPath(must(f.colleague().Promote(t.Context(), ref)).Cards[0]))
 	if strings.Contains(p.all(".markdown").Text(), "The end.") {
 		t.Error("it is not clipped")
 	}

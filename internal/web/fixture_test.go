@@ -103,8 +103,8 @@ func (f *fixture) readyCard() *card.Card {
 }
 
 // store adds an item to a repository of the demo.
-func (f *fixture) store(number int, title, body string) card.Ref {
-	item := card.Item{Ref: card.Ref{Repo: f.cards.Config.Repos[0].Repo, Number: number}, Title: title, Body: body, State: card.ItemOpen}
+func (f *fixture) store(title, body string) card.Ref {
+	item := card.Item{Ref: card.Ref{Repo: f.cards.Config.Repos[0].Repo, Number: 9001}, Title: title, Body: body, State: card.ItemOpen}
 	f.write(must(must(f.cards.LearnedScorer(f.view())).Fetched(f.view(), item.Ref.Repo, []card.Item{item})).Save)
 	return item.Ref
 }
@@ -129,9 +129,9 @@ func (f *fixture) stranger() *visitor {
 	return &visitor{f, &http.Client{Jar: must(cookiejar.New(nil))}, http.Header{}}
 }
 
-func (f *fixture) maintainer(name card.Person) *visitor {
+func (f *fixture) maintainer() *visitor {
 	v := f.stranger()
-	v.get(f.link(name)).wantStatus(http.StatusOK)
+	v.get(f.link("ana")).wantStatus(http.StatusOK)
 	return v
 }
 

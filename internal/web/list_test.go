@@ -27,7 +27,7 @@ func (p *page) rows() (ids []card.ID) {
 
 func TestListsFollowTheirFilters(t *testing.T) {
 	f := newFixture(t)
-	c, ana := f.card(f.list("")[0]), f.maintainer("ana")
+	c, ana := f.card(f.list("")[0]), f.maintainer()
 	for query, filter := range map[string]queue.CardFilter{
 		"":                                      {},
 		"state=published":                       {State: card.StatePublished},
@@ -55,7 +55,7 @@ func TestPagesCoverALongList(t *testing.T) {
 		}
 		return nil
 	})
-	inbox, first := f.list(""), f.maintainer("ana").get("/desk")
+	inbox, first := f.list(""), f.maintainer().get("/desk")
 	second := first.follow("[rel=next]")
 	if diff := cmp.Diff(inbox, append(first.rows(), second.rows()...)); diff != "" {
 		t.Error(diff)
@@ -65,7 +65,7 @@ func TestPagesCoverALongList(t *testing.T) {
 
 func TestDecidingFromTheList(t *testing.T) {
 	f := newFixture(t)
-	inbox, p := f.list(""), f.maintainer("ana").get("/desk")
+	inbox, p := f.list(""), f.maintainer().get("/desk")
 	p = p.press("reject").wantStatus(http.StatusUnprocessableEntity).wantText(".alert", "Select a card")
 
 	p = p.tick(pick(inbox[0])).tick(pick(inbox[1])).press("publish").wantText(".alert", "Nothing was published")
@@ -85,11 +85,13 @@ func TestDecidingFromTheList(t *testing.T) {
 	p.tick(pick(inbox[0])).click(".row:has(" + pick(inbox[2]) + ") [value=keep]")
 	f.wantState(inbox[0], card.StateNew)
 	f.wantState(inbox[2], card.StateKept)
+
+	p.click(".row:has(.folded) [value=keep]").wantText(".receipt", "kept · 2 close matches set aside")
 }
 
 func TestASearchLeadsToPromotion(t *testing.T) {
 	f := newFixture(t)
-	ref, ana := f.store(9001, "Typo in the zanzibar guide", ""), f.maintainer("ana")
+	ref, ana := f.store("Typo in the zanzibar guide", ""), f.maintainer()
 	search := "/desk?q=" + url.QueryEscape(ref.URL())
 	ana.get(search).wantText(".items", "zanzibar")
 	ana.get("/desk?q=zanzibar").press("promote:" + ref.String())
@@ -109,14 +111,14 @@ func TestAnEmptyInboxTellsQuietFromFailing(t *testing.T) {
 	for _, id := range f.list("") {
 		must(f.colleague().Reject(t.Context(), "", triage.Target{ID: id}))
 	}
-	ana := f.maintainer("ana")
+	ana := f.maintainer()
 	ana.get("/desk").wantText(".empty", "All is quiet")
 	f.fail(f.cards.Config.Repos[0].Repo)
 	ana.get("/desk").wantText(".empty", "polling is failing").follow(".empty a").wantText("td .error", pollFailure)
 }
 
 func TestTheLanguageIsTheBrowsersUntilChosen(t *testing.T) {
-	ana := newFixture(t).maintainer("ana")
+	ana := newFixture(t).maintainer()
 	ana.header.Set("Accept-Language", "de, fr-CA;q=0.8, en;q=0.5")
 	p := ana.get("/desk?state=published").wantText("html[lang=fr] h1", "Publiées")
 	p.follow(".account a").wantText("html[lang=en] h1", "Published")

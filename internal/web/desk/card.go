@@ -185,10 +185,10 @@ func (v *visit) refuse(unsaved typed, err error) error {
 // after is where an order leads: a verdict to the next card, and the rest to the card concerned.
 func (v *visit) after(o order, done receipt) (string, error) {
 	s := readSpot(v.r.URL.Query())
-	switch o.action {
-	case preview:
+	switch {
+	case o.action == preview:
 		return s.Preview(done.Card, v.expert()), nil
-	case card.Keep, card.Publish, card.Reject, card.Snooze, card.Merge:
+	case o.verdict(), o.action == card.Merge:
 		address, err := s.onward(v.view, done.Card)
 		return done.onto(address), err
 	}

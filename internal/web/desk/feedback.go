@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"argh-intake/internal/card"
@@ -16,14 +17,33 @@ import (
 type receipt struct {
 	Action card.Action
 	Card   card.ID
-	More   int // other cards that it changed
+	More   int // the other cards of a selection
+	Folded int // close matches that went with them
+}
+
+func receiptOf(o order, d card.Decision) receipt {
+	r := receipt{Action: o.action}
+	if d.ID == 0 {
+		r.Action = unchanged
+	}
+	if o.action == card.Promote {
+		r.Card = d.Cards[0]
+		return r
+	}
+	r.Card, r.More = o.targets[0].ID, len(o.targets)-1
+	for _, id := range d.Cards {
+		if o.verdict() && !slices.ContainsFunc(o.targets, func(t triage.Target) bool { return t.ID == id }) {
+			r.Folded++
+		}
+	}
+	return r
 }
 
 // unchanged is the receipt of an order that had nothing to do.
 const unchanged card.Action = "nothing"
 
 func (r receipt) onto(address string) string {
-	return fmt.Sprintf("%s&done=%s&on=%d&more=%d", address, r.Action, r.Card, r.More)
+	return fmt.Sprintf("%s&done=%s&on=%d&more=%d&folded=%d", address, r.Action, r.Card, r.More, r.Folded)
 }
 
 func readReceipt(query url.Values) *receipt {
@@ -33,6 +53,7 @@ func readReceipt(query url.Values) *receipt {
 	}
 	r.Card, _ = readID(query.Get("on"))
 	r.More, _ = strconv.Atoi(query.Get("more"))
+	r.Folded, _ = strconv.Atoi(query.Get("folded"))
 	return &r
 }
 

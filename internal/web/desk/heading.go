@@ -54,12 +54,17 @@ func (h heading) Why() []card.Reason {
 // Public reports whether readers can see the card.
 func (h heading) Public() bool { return h.State == card.StatePublished }
 
-// folded reads the first of the cards that the inbox hides under one, and counts them all.
-func (v *visit) folded(id card.ID, limit int) ([]*card.Card, int, error) {
+// A fold is the cards that the inbox hides under one.
+type fold struct {
+	Count int
+	First []queue.Title
+}
+
+func (v *visit) fold(id card.ID, limit int) (fold, error) {
 	ids, err := v.view.FoldedUnder(id)
-	if err != nil {
-		return nil, 0, err
+	if err != nil || len(ids) == 0 {
+		return fold{}, err
 	}
-	cards, err := v.view.Cards(ids[:min(len(ids), limit)])
-	return cards, len(ids), err
+	titles, err := v.view.Titles(ids[:min(len(ids), limit)])
+	return fold{len(ids), titles}, err
 }

@@ -36,12 +36,11 @@ type listPage struct {
 // A row is a card in a list.
 type row struct {
 	heading
-	Spot      spot
-	Rank      int // from 1
-	Cursor    bool
-	Ticked    bool
-	Folded    []*card.Card // the first few
-	FoldCount int
+	Spot   spot
+	Rank   int // from 1
+	Cursor bool
+	Ticked bool
+	Fold   fold
 }
 
 const foldedShown = 5
@@ -122,7 +121,7 @@ func (v *visit) fillRows(p *listPage) error {
 		if r.heading, err = v.heading(c); err != nil {
 			return err
 		}
-		if r.Folded, r.FoldCount, err = v.folded(c.ID, foldedShown); err != nil {
+		if r.Fold, err = v.fold(c.ID, foldedShown); err != nil {
 			return err
 		}
 		p.Rows = append(p.Rows, r)

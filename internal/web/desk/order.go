@@ -31,6 +31,10 @@ const (
 	borrow   card.Action = "borrow" // start a text from its excerpt
 )
 
+func (o order) verdict() bool {
+	return o.action == card.Keep || o.action == card.Publish || o.action == card.Reject || o.action == card.Snooze
+}
+
 // ticket names a card as a person saw it, for a form to send back.
 func ticket(c *card.Card) string {
 	return strconv.FormatInt(int64(c.ID), 10) + ":" + string(triage.StampOf(c))
@@ -76,20 +80,10 @@ func (v *visit) carryOut(o order) (receipt, error) {
 		return v.undo(o)
 	}
 	decision, err := v.decide(o)
-	done := receipt{Action: o.action, More: max(0, len(decision.Cards)-1)}
-	switch {
-	case err != nil:
-	case o.action == card.Promote:
-		done.Card, done.More = decision.Cards[0], 0
-	case o.action == card.Merge, o.action == card.Attach, o.action == card.Split:
-		done.Card, done.More = o.targets[0].ID, 0
-	default:
-		done.Card = o.targets[0].ID
+	if err != nil {
+		return receipt{}, err
 	}
-	if decision.ID == 0 {
-		done.Action = unchanged
-	}
-	return done, err
+	return receiptOf(o, decision), nil
 }
 
 func (v *visit) decide(o order) (none card.Decision, _ error) {

@@ -13,8 +13,7 @@ import (
 type related struct {
 	Similar     []relative
 	Suggestions []assemble.Suggestion
-	Folded      []*card.Card
-	FoldCount   int
+	Fold        fold
 }
 
 // A relative is a similar item, with its card if it has one, or a dossier of the site.
@@ -29,7 +28,7 @@ func (v *visit) related(c *card.Card) (r related, err error) {
 	var similarErr, suggestionsErr error
 	r.Similar, similarErr = v.similar(c)
 	r.Suggestions, suggestionsErr = v.triage.Cards.Suggestions(v.view, c.ID)
-	r.Folded, r.FoldCount, err = v.folded(c.ID, pageSize)
+	r.Fold, err = v.fold(c.ID, pageSize)
 	return r, errors.Join(similarErr, suggestionsErr, err)
 }
 

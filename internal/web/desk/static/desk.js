@@ -60,7 +60,7 @@ function show(fetched, url) {
   const samePage = url.pathname === location.pathname;
   const { id, selectionStart } = document.activeElement;
   const scrolled = [scrollY, one(".dossier")?.scrollTop];
-  for (const name of ["done", "on", "more", "only"]) url.searchParams.delete(name);
+  for (const name of ["done", "on", "more", "folded", "only"]) url.searchParams.delete(name);
   history[samePage ? "replaceState" : "pushState"](null, "", url);
   document.title = fetched.title;
   one("#page").replaceWith(one("#page", fetched));
