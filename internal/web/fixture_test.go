@@ -3,18 +3,12 @@ package web_test
 import (
 	"bytes"
 	"context"
-	"io"
 	"log/slog"
-	"net/http"
-	"net/http/cookiejar"
 	"net/http/httptest"
-	"net/url"
+	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
-
-	"github.com/PuerkitoBio/goquery"
 
 	"argh-intake/internal/assemble"
 	"argh-intake/internal/card"
@@ -41,15 +35,30 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// demoDir holds the demo, made once for each fixture to copy.
+var demoDir string
+
+func TestMain(m *testing.M) {
+	demoDir = must(os.MkdirTemp("", "demo"))
+	defer os.RemoveAll(demoDir)
+	db := must(queue.Open(context.Background(), config.Default(demoDir).Database, time.Now))
+	must(demo.Fill(context.Background(), db, demoDir))
+	db.Close()
+	m.Run()
+}
+
 func newFixture(t testing.TB, configure ...func(*config.Config)) *fixture {
 	if t, ok := t.(*testing.T); ok {
 		t.Parallel()
 	}
 	dir := t.TempDir()
-	f := &fixture{TB: t, db: must(queue.Open(t.Context(), filepath.Join(dir, "intake.db"), time.Now))}
-	f.cards = must(demo.Fill(t.Context(), f.db, dir))
+	if err := os.CopyFS(dir, os.DirFS(demoDir)); err != nil {
+		t.Fatal(err)
+	}
+	cfg := must(config.Load(filepath.Join(dir, "config.yaml")))
+	f := &fixture{TB: t, db: must(queue.Open(t.Context(), cfg.Database, time.Now)), cards: must(assemble.New(cfg))}
 	for _, change := range configure {
-		change(f.cards.Config)
+		change(cfg)
 	}
 	f.serve()
 	return f
@@ -116,122 +125,4 @@ func (f *fixture) link(name card.Person) (link string) {
 		return err
 	})
 	return link
-}
-
-// A visitor is a browser with no JavaScript.
-type visitor struct {
-	*fixture
-	client *http.Client
-	header http.Header
-}
-
-func (f *fixture) stranger() *visitor {
-	return &visitor{f, &http.Client{Jar: must(cookiejar.New(nil))}, http.Header{}}
-}
-
-func (f *fixture) maintainer() *visitor {
-	v := f.stranger()
-	v.get(f.link("ana")).wantStatus(http.StatusOK)
-	return v
-}
-
-type page struct {
-	*visitor
-	status   int
-	received http.Header
-	address  *url.URL
-	body     string
-	document *goquery.Document
-}
-
-func (v *visitor) get(address string) *page { return v.send(http.MethodGet, address, nil) }
-
-func (v *visitor) send(method, address string, form url.Values) *page {
-	v.Helper()
-	target := must(must(url.Parse(v.url)).Parse(address))
-	request := must(http.NewRequestWithContext(v.Context(), method, target.String(), strings.NewReader(form.Encode())))
-	request.Header = v.header.Clone()
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := v.client.Do(request)
-	if err != nil {
-		v.Fatal(err)
-	}
-	defer response.Body.Close()
-	body := string(must(io.ReadAll(response.Body)))
-	return &page{visitor: v, status: response.StatusCode, received: response.Header, address: response.Request.URL, body: body}
-}
-
-func (p *page) all(selector string) *goquery.Selection {
-	if p.document == nil {
-		p.document = must(goquery.NewDocumentFromReader(strings.NewReader(p.body)))
-	}
-	return p.document.Find(selector)
-}
-
-func (p *page) first(selector string) *goquery.Selection {
-	p.Helper()
-	found := p.all(selector).First()
-	if found.Length() == 0 {
-		p.Fatalf("%s has no %s", p.address, selector)
-	}
-	return found
-}
-
-func (p *page) wantStatus(want int) *page {
-	p.Helper()
-	if p.status != want {
-		p.Fatalf("%s answered %d, want %d: %s%s", p.address, p.status, want, p.all(".alert, .halt").Text(), &p.log)
-	}
-	return p
-}
-
-func (p *page) wantText(selector, want string) *page {
-	p.Helper()
-	if got := p.all(selector).Text(); !strings.Contains(got, want) {
-		p.Fatalf("%s of %s says %q, want %q", selector, p.address, got, want)
-	}
-	return p
-}
-
-func (p *page) follow(selector string) *page {
-	p.Helper()
-	return p.get(p.first(selector).AttrOr("href", ""))
-}
-
-func (p *page) fill(name, value string) *page {
-	p.Helper()
-	if field := p.first(`[name="` + name + `"]`); field.Is("textarea") {
-		field.SetText(value)
-	} else {
-		field.SetAttr("value", value)
-	}
-	return p
-}
-
-func (p *page) tick(selector string) *page {
-	p.Helper()
-	p.first(selector).SetAttr("checked", "")
-	return p
-}
-
-// press submits the page's form by the visible button that gives an order.
-func (p *page) press(order string) *page {
-	p.Helper()
-	return p.click(`button[value="` + order + `"]:not([hidden], [formaction])`)
-}
-
-func (p *page) click(selector string) *page {
-	p.Helper()
-	button, sent := p.first(selector), url.Values{}
-	form := button.Closest("form")
-	for _, field := range form.Find("textarea, input[name]:not([type=checkbox]), input[name][checked]").AddSelection(button).EachIter() {
-		value := field.AttrOr("value", "")
-		if field.Is("textarea") {
-			value = field.Text()
-		} else if field.Is("[type=checkbox]:not([value])") {
-			value = "on"
-		}
-		sent.Add(field.AttrOr("name", ""), strings.ReplaceAll(value, "\n", "\r\n"))
-	}
-	return p.send(http.MethodPost, button.AttrOr("formaction", form.AttrOr("action", "")), sent)
 }

@@ -9,7 +9,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isField = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 const here = () => location.pathname + location.search;
 
-const patience = 2000; // milliseconds after which keys typed ahead are forgotten
+const patience = 5000; // milliseconds after which keys typed ahead are forgotten
 
 let shown; // the address of the page on screen
 let busy = false;
@@ -30,7 +30,7 @@ async function load(address, request = {}) {
       url.hash = new URL(address, location).hash;
       show(fetched, url);
     } else {
-      warn((one("main", fetched) ?? fetched.body).textContent);
+      warn(all(".halt :is(h1, h1 + p, code)", fetched).map((part) => part.textContent).join(" · ") || fetched.body.textContent);
     }
   } catch {
     typedAhead = [];
