@@ -14,6 +14,10 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists: a backup never replaces a file", path)
 	}
+	return db.copyTo(ctx, path)
+}
+
+func (db *DB) copyTo(ctx context.Context, path string) error {
 	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
 	if err != nil {
 		return err

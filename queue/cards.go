@@ -73,13 +73,17 @@ func (tx Tx) SaveCard(c *card.Card) error {
 	if c.Draft != nil {
 		draftedAt = c.Draft.At
 	}
+	var grade *int
+	if c.Judgement != nil {
+		grade = &c.Judgement.Grade
+	}
 	publicSlug := sql.Null[string]{V: string(c.Slug()), Valid: c.State == card.StatePublished}
 	err := tx.exec(`
 		UPDATE cards SET repo_id = `+repoNamed+`, state = ?, status = ?, place = ?, score = ?, priority = ?, waiting_since = ?,
-			snoozed_until = ?, merged_into = ?, fold = ?, pending = ?, drafted_at = ?, public_slug = ?
+			snoozed_until = ?, merged_into = ?, fold = ?, pending = ?, grade = ?, drafted_at = ?, public_slug = ?
 		WHERE id = ?`,
 		c.Repo, c.State, c.Evidence.Status, c.Place(), c.Score.Value, priority(c), unix(c.WaitingSince),
-		unix(c.SnoozedUntil), c.MergedInto, c.Fold, c.PendingRevision(), unix(draftedAt), publicSlug, c.ID)
+		unix(c.SnoozedUntil), c.MergedInto, c.Fold, c.PendingRevision(), grade, unix(draftedAt), publicSlug, c.ID)
 	return errors.Join(err, tx.exec(`REPLACE INTO card_documents VALUES (?, ?)`, c.ID, doc(c)), tx.indexCard(c), tx.refold(c.Fold))
 }
 

@@ -16,10 +16,17 @@ const (
 	crowdPenalty = 0.07
 )
 
+// gradeCredit lets the judge's grade outweigh the gaps between good scores.
+var gradeCredit = map[int]float64{0: -1, 1: -0.6, 2: -0.1, 3: 0.3}
+
 // priority credits a late arrival instead of debiting age, which gives the
 // same order and never needs updating.
 func priority(c *card.Card) float64 {
-	return math.Log(max(c.Score.Value, 0.05)) + agePenalty*float64(c.WaitingSince.Unix())/(24*time.Hour).Seconds()
+	p := math.Log(max(c.Score.Value, 0.05)) + agePenalty*float64(c.WaitingSince.Unix())/(24*time.Hour).Seconds()
+	if c.Judgement != nil {
+		p += gradeCredit[c.Judgement.Grade]
+	}
+	return p
 }
 
 // AnyState, in a filter, lets through cards of every state.

@@ -27,16 +27,15 @@ func (db *DB) migrate(ctx context.Context, scripts fs.FS) error {
 	if err != nil || version == len(names) {
 		return err
 	}
-	if version > 0 {
-		backup := fmt.Sprintf("%s.v%d-%s.bak", db.path, version, db.Now().Format("20060102T150405"))
-		if err := db.Backup(ctx, backup); err != nil {
-			return fmt.Errorf("back up before migrating: %w", err)
-		}
-	}
 	return db.Write(ctx, func(tx Tx) error {
 		version, err := tx.version(len(names)) // another process may have got here first
-		if err != nil {
+		if err != nil || version == len(names) {
 			return err
+		}
+		if version > 0 {
+			if err := db.copyTo(ctx, fmt.Sprintf("%s.v%d.bak", db.path, version)); err != nil {
+				return fmt.Errorf("back up before migrating: %w", err)
+			}
 		}
 		for _, name := range names[version:] {
 			script, err := fs.ReadFile(scripts, name)

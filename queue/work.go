@@ -61,13 +61,14 @@ func (v View) KeptUndrafted() ([]card.ID, error) {
 }
 
 // BestUndrafted lists the new cards that a model may draft, in inbox order. It
-// leaves out any with a close match that is better, drafted or decided.
+// leaves out any that the judge finds ordinary, and any with a close match that
+// is better, drafted or decided.
 func (v View) BestUndrafted(minScore float64, limit int) ([]card.ID, error) {
 	return all(v, value[card.ID], `
 		SELECT id FROM (
 			SELECT *, priority - ? * row_number() OVER (PARTITION BY repo_id ORDER BY priority DESC, id) AS rank
 			FROM cards WHERE state = 'new' AND folded = 0 ORDER BY rank DESC) AS cards
-		WHERE score >= ? AND `+draftable+` AND NOT EXISTS (
+		WHERE score >= ? AND coalesce(grade, 2) >= 2 AND `+draftable+` AND NOT EXISTS (
 			SELECT 1 FROM cards AS other WHERE other.fold = cards.fold AND (other.drafted_at OR +other.state IN ('kept', 'published', 'rejected')))
 		ORDER BY `+troublesome+`, rank DESC LIMIT ?`, crowdPenalty, minScore, limit)
 }

@@ -52,6 +52,7 @@ type cardJSON struct {
 	Project         string                     `json:"project"`
 	Title           string                     `json:"title"`
 	Opinion         opinionJSON                `json:",embed"`
+	Judgement       *card.Judgement            `json:"judgement,omitzero"`
 	Items           []card.Ref                 `json:"items"`
 	Evidence        card.Evidence              `json:"evidence"`
 	Similar         []card.Match               `json:"similar"`
@@ -69,7 +70,7 @@ type cardJSON struct {
 func cardOf(v queue.View, c *card.Card) (cardJSON, error) {
 	record := cardJSON{
 		ID: c.ID, Slug: c.Slug(), State: c.State, PendingRevision: c.PendingRevision(), MergedInto: c.MergedInto, SnoozedUntil: c.SnoozedUntil,
-		Project: c.Project, Title: c.Title, Opinion: opinionOf(c.Score, c.Place(), c.Patterns()), Items: c.Items,
+		Project: c.Project, Title: c.Title, Opinion: opinionOf(c.Score, c.Place(), c.Patterns()), Judgement: c.Judgement, Items: c.Items,
 		Evidence: c.Evidence, Similar: c.Similar, Origins: map[card.Field]card.Origin{}, Findings: c.Findings, Draft: c.Draft,
 	}
 	for _, id := range card.SlotIDs {

@@ -62,6 +62,9 @@ func (a *app) printHeader(c *card.Card, record cardJSON) {
 	a.say("  project   %s", c.Project)
 	a.say("  items     %s", joined(c.Items))
 	a.say("  score     %s: %s", twoPlaces(c.Score.Value), reasons(c.Score, 6))
+	if j := c.Judgement; j != nil {
+		a.say("  judge     grade %d of 3: %s", j.Grade, oneLine(j.Reason))
+	}
 	a.say("  place     %s (likeliest: %s)", orDash(c.Place()), joined(c.Score.Places))
 	a.say("  patterns  %s", joined(c.Patterns()))
 	a.say("  slug      %s", c.Slug())

@@ -45,7 +45,7 @@ func (a *Assembler) refresh(v queue.View, c *card.Card, records []queue.Record) 
 		c.Wake(v.Now)
 	}
 	// A later date or a comment read is no news for readers, and must cause no revision.
-	if c.State != card.StatePublished || !found.SameClaim(c.Evidence) {
+	if c.State != card.StatePublished || !evidence.SameClaim(found, c.Evidence) {
 		c.Evidence = found
 	}
 

@@ -81,7 +81,11 @@ func (s *Scorer) findSimilar(v queue.View, c *card.Card, lead queue.Record) erro
 			continue
 		}
 		here = append(here, match)
-		if c.Fold == c.ID && item.Card != 0 && match.Similarity >= score.FoldFrom {
+		foldFrom := score.FoldFrom
+		if lead.Pull && item.Pull {
+			foldFrom = score.FoldPullsFrom
+		}
+		if c.Fold == c.ID && item.Card != 0 && match.Similarity >= foldFrom {
 			if c.Fold, err = v.FoldOf(item.Card); err != nil {
 				return err
 			}

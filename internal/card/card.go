@@ -56,8 +56,9 @@ type Card struct {
 	MergedInto   ID        `json:"merged_into,omitzero"`
 	Fold         ID        `json:"fold,omitzero"` // the first card of its group of close matches
 
-	Score   Score   `json:"score"`
-	Similar []Match `json:"similar,omitzero"`
+	Score     Score      `json:"score"`
+	Judgement *Judgement `json:"judgement,omitzero"`
+	Similar   []Match    `json:"similar,omitzero"`
 
 	Marks    Marks    `json:"marks,omitzero"`
 	Evidence Evidence `json:"evidence"`
@@ -94,10 +95,13 @@ func (c *Card) Slug() Slug {
 	return cmp.Or(Slugify(c.Texts[Field{Hero, Heading, EnExpert}].Value), "untitled")
 }
 
-// Place is a person's choice, else the suggestion. It may be empty.
+// Place is a person's choice, else the judge's, else the scorer's. It may be empty.
 func (c *Card) Place() PlaceID {
 	if c.ChosenPlace != nil {
 		return *c.ChosenPlace
+	}
+	if c.Judgement != nil && c.Judgement.Place != "" {
+		return c.Judgement.Place
 	}
 	return c.Score.Place
 }

@@ -1,9 +1,6 @@
 package card
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Status is how much is established. Each says nothing about the next.
 type Status string
@@ -32,6 +29,8 @@ type Evidence struct {
 	Fixes        []Fix     `json:"fixes,omitzero"`
 	Timeline     []Event   `json:"timeline,omitzero"` // oldest first
 	Read         Reading   `json:"read"`
+	Commented    bool      `json:"commented,omitzero"` // some source has comments to read
+	IssueOpen    bool      `json:"issue_open,omitzero"`
 	StateUnknown bool      `json:"state_unknown,omitzero"` // a saved file did not say open, closed or merged
 	Reproduced   bool      `json:"reproduced,omitzero"`
 }
@@ -77,14 +76,4 @@ type Notice struct {
 	Repo Repo      `json:"repo"`
 	From Repo      `json:"from,omitzero"` // the former name; empty for an archive
 	At   time.Time `json:"at"`            // when we saw it, not when it happened
-}
-
-// SameClaim reports whether readers would be told the same thing: equal
-// statuses, fixes and releases, whatever has been read since.
-func (e Evidence) SameClaim(other Evidence) bool {
-	return e.Status == other.Status && e.Reproduced == other.Reproduced &&
-		slices.EqualFunc(e.Fixes, other.Fixes, func(a, b Fix) bool {
-			return a.Ref.Number == b.Ref.Number && a.Status == b.Status &&
-				slices.EqualFunc(a.Shipped, b.Shipped, func(a, b Shipment) bool { return a.Tag == b.Tag })
-		})
 }

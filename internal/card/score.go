@@ -15,6 +15,13 @@ type Reason struct {
 	Effect float64 `json:"effect"` // in log-odds: above zero it raised the score
 }
 
+// Judgement is a model's second opinion of a card. It reorders, and decides nothing.
+type Judgement struct {
+	Grade  int     `json:"grade"` // from 0, noise, to 3, a card
+	Place  PlaceID `json:"place,omitzero"`
+	Reason string  `json:"reason"`
+}
+
 // Match is a stored item, or a dossier on the site, that resembles a card.
 type Match struct {
 	Item       Ref     `json:"item,omitzero"`

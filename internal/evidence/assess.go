@@ -40,6 +40,8 @@ func Assess(sources []card.Source, notice *card.Notice, marks card.Marks) card.E
 	}
 	e.Timeline = steps.sorted()
 	e.Read = reading(present, changes)
+	e.Commented = slices.ContainsFunc(sources, func(s card.Source) bool { return s.Comments > 0 || len(s.Thread) > 0 })
+	e.IssueOpen = slices.ContainsFunc(present, func(s card.Source) bool { return !s.Pull && s.State == card.ItemOpen })
 
 	switch {
 	case notice != nil, marks.Announced && len(present) > 0:

@@ -183,7 +183,7 @@ func TestAssessTellsAWholeChain(t *testing.T) {
 	})
 	got := evidence.Assess(sources(fix, report), nil, card.Marks{Reproduced: true})
 	want := card.Evidence{
-		Status: card.Released, AsOf: day(3), EventDate: day(1), Reproduced: true,
+		Status: card.Released, AsOf: day(3), EventDate: day(1), Commented: true, Reproduced: true,
 		Read: card.Reading{Description: true, Files: true, Releases: true},
 		Fixes: []card.Fix{{
 			Ref: ref(2), Status: card.Released, Base: "main", Tests: true,

@@ -91,7 +91,7 @@ func (p *Poller) readCard(ctx context.Context, reading queue.Reading) error {
 			if done[r.ID] {
 				continue
 			}
-			if p.failed(r.RepoID) != nil {
+			if failure := p.failed(r.RepoID); failure != nil && !errors.Is(failure, ErrHidden) {
 				return nil // the card stays unread
 			}
 			done[r.ID], grew = true, true

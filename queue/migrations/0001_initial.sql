@@ -130,6 +130,7 @@ CREATE TABLE cards (
 	merged_into   INTEGER NOT NULL DEFAULT 0,
 	fold          INTEGER NOT NULL DEFAULT 0,
 	pending       INTEGER NOT NULL DEFAULT 0,
+	grade         INTEGER, -- the judge's
 	drafted_at    INTEGER NOT NULL DEFAULT 0,
 	public_slug   TEXT UNIQUE,
 	-- Not in the document:

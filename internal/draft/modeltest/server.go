@@ -76,6 +76,13 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
+// Forget drops the calls so far, so that a long simulation's memory is the product's.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = nil
+}
+
 // Calls counts the calls so far. A card takes two.
 func (s *Server) Calls() int { return len(s.Requests()) }
 

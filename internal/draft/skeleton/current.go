@@ -81,12 +81,11 @@ func (t teller) doubts() (told []phrase) {
 		told = append(told, phrase{"un retour en arrière est proposé.", "une annulation est proposée, sans être fusionnée.",
 			"someone has proposed going back.", "a revert is proposed, but not merged."})
 	}
-	stillOpen := slices.ContainsFunc(t.sources, func(s card.Source) bool { return !s.Pull && !s.Gone && s.State == card.ItemOpen })
 	switch {
 	case count(t.Timeline, step{card.Reported, string(card.Reopened)}) > 0:
 		told = append(told, phrase{"un récit déjà classé est revenu sur la table : le problème persiste peut-être.", "une issue a été rouverte : le problème persiste peut-être.",
 			"an account once filed away is back on the table: the trouble may remain.", "an issue was reopened: the problem may remain."})
-	case stillOpen && (t.Status == card.Merged || t.Status == card.Released):
+	case t.IssueOpen && (t.Status == card.Merged || t.Status == card.Released):
 		told = append(told, phrase{"un récit reste pourtant sur la table.", "une issue liée reste ouverte.",
 			"an account is nonetheless still on the table.", "a linked issue is still open."})
 	}
@@ -111,7 +110,7 @@ func (t teller) reading() phrase {
 		}
 	}
 	sort(t.Read.Description, phrase{"l’exposé", "la description", "the write-up", "the description"})
-	if !t.Read.Comments || slices.ContainsFunc(t.sources, func(s card.Source) bool { return s.Comments > 0 || len(s.Thread) > 0 }) {
+	if !t.Read.Comments || t.Commented {
 		sort(t.Read.Comments, phrase{"les remarques", "les commentaires", "the remarks", "the comments"})
 	}
 	if len(t.Fixes) > 0 {

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"argh-intake/internal/rig"
+)
+
+// layers lists the packages from the bottom up. A package may import only
+// those of the layers beneath it, so data flows one way.
+var layers = [][]string{
+	{"card", "prompts", "publish/folder", "web/markdown"},
+	{"score", "evidence", "draft/check", "upstream", "notify", "publish/feed"},
+	{"config", "queue", "draft/skeleton", "publish/site"},
+	{"draft", "assemble"},
+	{"poll", "commission", "health"},
+	{"pipeline", "triage"},
+	{"web/desk", "demo"},
+	{"web"},
+	{"cmd/argh-intake"},
+}
+
+// testOnly packages stand outside the layers, so no product code can import them.
+var testOnly = []string{"rig", "upstream/githubtest", "draft/modeltest"}
+
+// owners gives the one package that may import each of these.
+var owners = map[string]string{
+	"github.com/google/go-github":       "upstream",
+	"github.com/sashabaranov/go-openai": "draft",
+	"github.com/mattn/go-sqlite3":       "queue",
+	"database/sql":                      "queue",
+}
+
+// pure packages do no I/O.
+var pure = []string{"card", "evidence", "score", "draft/check", "draft/skeleton"}
+
+func TestImportRules(t *testing.T) {
+	short := strings.NewReplacer("argh-intake/internal/", "", "argh-intake/", "").Replace
+	layer := func(name string) int {
+		return slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, name) })
+	}
+	listing := rig.Must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{len .Doc}} {{join .Imports " "}}`, "argh-intake/...").Output())(t)
+	for line := range strings.Lines(string(listing)) {
+		words := strings.Fields(line)
+		name := short(words[0])
+		if words[1] == "0" {
+			t.Errorf("%s does not open with its purpose", name)
+		}
+		if slices.Contains(testOnly, name) {
+			continue
+		}
+		if layer(name) < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		for _, imported := range words[2:] {
+			if below := layer(short(imported)); strings.HasPrefix(imported, "argh-intake/") && (below < 0 || below >= layer(name)) {
+				t.Errorf("%s imports %s, which is not beneath it", name, short(imported))
+			}
+			for prefix, owner := range owners {
+				if strings.HasPrefix(imported, prefix) && name != owner {
+					t.Errorf("%s imports %s, which belongs to %s", name, imported, owner)
+				}
+			}
+			if slices.Contains(pure, name) && (imported == "os" || imported == "net/http") {
+				t.Errorf("%s must do no I/O, and imports %s", name, imported)
+			}
+		}
+	}
+}

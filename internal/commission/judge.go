@@ -1,0 +1,64 @@
+package commission
+
+import (
+	"context"
+	"slices"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/draft"
+	"argh-intake/queue"
+)
+
+// judgedPerDraft is how many cards the judge chooses among for each one drafted.
+const judgedPerDraft = 4
+
+// judge has those of the cards graded that are not yet.
+func (o *Office) judge(ctx context.Context, ids []card.ID) error {
+	v := o.queue.Read(ctx)
+	cards, err := v.Cards(ids)
+	if err != nil {
+		return err
+	}
+	var leads []card.ItemID
+	for _, c := range cards {
+		if c.Judgement == nil {
+			leads = append(leads, c.Lead)
+		}
+	}
+	records, err := v.Items(leads)
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(records, draft.JudgeBatch) {
+		var candidates []draft.Candidate
+		for _, r := range batch {
+			candidates = append(candidates, draft.Candidate{ID: r.Card, Title: r.Title, Body: r.Body})
+		}
+		verdicts, err := o.writer.Judge(ctx, candidates)
+		if err == nil {
+			err = o.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error { return o.record(tx, verdicts) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Office) record(tx queue.Tx, verdicts []draft.Verdict) error {
+	for _, verdict := range verdicts {
+		c, err := tx.Card(verdict.ID)
+		if err != nil {
+			return err
+		}
+		if c.State != card.StateNew {
+			continue // a person has judged it meanwhile
+		}
+		place, _ := o.cards.Catalog.Place(verdict.Place)
+		c.Judgement = &card.Judgement{Grade: verdict.Grade, Place: place.ID, Reason: verdict.Reason}
+		if err := tx.SaveCard(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/draft/modeltest"
+	"argh-intake/internal/pipeline"
+	"argh-intake/internal/rig"
+	"argh-intake/internal/triage"
+	"argh-intake/internal/upstream/githubtest"
+	"argh-intake/queue"
+)
+
+var heroHeading = card.Field{Slot: card.Hero, Part: card.Heading, Voice: card.EnExpert}
+
+func withModel(r *rig.Rig) *modeltest.Server {
+	model := modeltest.New(r)
+	r.Config.Model.Name, r.Config.Model.URL = "test-model", model.URL
+	return model
+}
+
+// report gives an item enough words for a writer to quote, and none in common with another's.
+func report(item *githubtest.Item) {
+	rig.Incident(item)
+	item.Body = strings.Repeat(item.Title, 4)
+}
+
+func drafted(r *rig.Rig) (n int) {
+	for _, c := range r.List(queue.CardFilter{State: queue.AnyState}) {
+		if c.Texts[heroHeading].Origin == card.FromModel {
+			n++
+		}
+	}
+	return n
+}
+
+func TestDraftsAreSpreadOverTheDay(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t) // at noon
+	model := withModel(r)
+	r.Config.Model.DailyCards = 4
+	for i := 1; i <= 8; i++ {
+		r.Put(fmt.Sprint("#", i), report)
+	}
+	r.Pass(-time.Hour)
+	r.Run()
+	if r.Run(); drafted(r) != 2 {
+		t.Fatalf("%d drafted before noon, want half the day's", drafted(r))
+	}
+	rig.Must(r.As("editor").Keep(t.Context(), r.Target("#8")))(t)
+	if r.Run(); drafted(r) != 3 || r.Card("#8").Draft == nil {
+		t.Fatalf("%d drafted, want the kept one too", drafted(r))
+	}
+	r.Pass(12 * time.Hour)
+	r.Run()
+	calls := model.Calls()
+	if r.Run(); drafted(r) != 5 || model.Calls() != calls {
+		t.Errorf("%d drafted by night, and a rerun made %d calls", drafted(r), model.Calls()-calls)
+	}
+	if _, err := r.As("editor").Publish(t.Context(), r.Target("#8")); err != nil {
+		t.Errorf("a drafted card is not ready: %v", err)
+	}
+}
+
+func TestTheCeilingHoldsInParallelAndAcrossRestarts(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	model := withModel(r)
+	r.Config.Model.Concurrency, r.Config.Model.DailyTokens = 8, 30_000
+	model.Always(modeltest.Hangs) // so that each request may have cost all that it reserved
+	r.Config.Model.Timeout = 50 * time.Millisecond
+	for i := 1; i <= 12; i++ {
+		r.Put(fmt.Sprint("#", i), report)
+	}
+	for range 3 {
+		r.TryRun()
+		r.Restart()
+	}
+	if spent := rig.Must(r.View().TokensToday())(t); spent == 0 || spent > 30_000 || len(r.List(queue.CardFilter{})) != 12 {
+		t.Fatalf("%d tokens charged, %d cards", spent, len(r.List(queue.CardFilter{})))
+	}
+	model.Always(modeltest.Valid)
+	r.Config.Model.Timeout = time.Minute
+	r.Pass(day)
+	if r.Run(); drafted(r) == 0 || rig.Must(r.View().TokensToday())(t) > 30_000 {
+		t.Errorf("the next day: %d drafted for %d tokens", drafted(r), rig.Must(r.View().TokensToday())(t))
+	}
+}
+
+func TestAnAnswerIsPaidForOnceAndOverwritesNoPerson(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", report)
+	r.Run()
+	mine := rig.Hero()[heroHeading]
+	rig.Must(r.As("editor").Edit(t.Context(), r.Card("#1").ID, triage.Edit{Texts: map[card.Field]string{heroHeading: mine}}))(t)
+	model := withModel(r)
+	model.Next(modeltest.Valid, modeltest.Valid, modeltest.EmptyAccount) // judge, expert, kitchen
+	if report := r.TryRun(); len(report.Failures) != 1 || r.Card("#1").Draft != nil {
+		t.Fatalf("with the account empty: %+v", report)
+	}
+	if r.Run(); model.Calls() != 4 || r.Card("#1").Draft == nil {
+		t.Fatalf("%d calls, want the expert's answer reused", model.Calls())
+	}
+	rig.Must(r.As("editor").Redraft(t.Context(), r.Card("#1").ID))(t)
+	if c := r.Card("#1"); c.Texts[heroHeading].Value != mine || !c.Texts.Whole(card.Hero) || model.Calls() != 6 {
+		t.Errorf("after a redraft: %+v, %d calls", c.Texts[heroHeading], model.Calls())
+	}
+	r.OK(r.DB.Write(t.Context(), func(tx queue.Tx) error { _, err := tx.PurgePayloads(tx.Now); return err }))
+	entries := 0
+	for d := range r.View().Delegations(r.Card("#1").ID, 0) {
+		if _, err := r.View().Payload(d.ID); err == nil || d.Outcome == card.Pending {
+			t.Errorf("after a purge: %+v", d)
+		}
+		entries++
+	}
+	if entries != 5 {
+		t.Errorf("%d entries in the register, want 5", entries)
+	}
+}
+
+func TestFoldedAndUnverifiedCardsReachNoModel(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	model := withModel(r)
+	same := rig.Text("Cron jobs are skipped after the gateway restarts", "The scheduler recomputes the next run before it checks which jobs are due, so they never fire.")
+	r.Put("#1", rig.Incident, same)
+	r.Put("#2", rig.Incident, same)
+	imported := card.Item{Ref: r.Ref("unknown/repo#1"), Title: "A saved report", Body: "Its repository may well be private, for all we know.", Labels: []string{"incident"}}
+	rig.Must(pipeline.Import(t.Context(), r.DB, r.Cards(), saved(imported), func(string) {}))(t)
+	r.Run()
+	if _, err := r.As("editor").Redraft(t.Context(), r.Card("unknown/repo#1").ID); err == nil || model.Calls() != 3 {
+		t.Errorf("%d calls, want those of one card; redraft: %v", model.Calls(), err)
+	}
+}

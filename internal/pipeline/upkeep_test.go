@@ -1,0 +1,185 @@
+package pipeline_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/config"
+	"argh-intake/internal/rig"
+	"argh-intake/internal/triage"
+	"argh-intake/internal/upstream/githubtest"
+	"argh-intake/queue"
+)
+
+func TestDetailsWaitForTheBudgetAndAreReadOnce(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Config.GitHub.DetailRequests = 4
+	for i := 1; i <= 3; i++ {
+		r.Put(fmt.Sprint("#", i), rig.Incident, rig.Pull(""), rig.Comment(card.Author{Login: "lead", Maintainer: true}, "Looks right."),
+			rig.Comment(card.Author{Login: "ci[bot]", Bot: true}, "Passed."), func(item *githubtest.Item) { item.Files = []string{"a_test.go"} })
+	}
+	report := r.Run()
+	if first, last := r.Card("#1").Evidence, r.Card("#3").Evidence; report.Requests != 2+4 || len(report.PutOff) != 1 ||
+		!first.Read.Comments || !first.Fixes[0].Tests || first.Fixes[0].Base != "main" || last.Read.Comments || last.Read.Files {
+		t.Fatalf("report %+v\nfirst %+v\nlast %+v", report, first, last)
+	}
+	r.Run()
+	r.Run()
+	if traffic := r.GitHub.Traffic(); traffic.Count("/files") != 3 || traffic.Count("/timeline") != 3 || !r.Card("#3").Evidence.Read.Comments {
+		t.Errorf("requests: %q", traffic.Paths)
+	}
+	if thread := rig.Must(r.View().Item(r.Ref("#3")))(t).Thread; len(thread) != 1 || !thread[0].Author.Maintainer {
+		t.Errorf("thread = %+v, want the maintainer's comment alone", thread)
+	}
+}
+
+func TestComparisonsGrowWithReleasesNotRuns(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for i := range 150 {
+		r.Release(card.Tag(fmt.Sprint("v0.", i, ".0")))
+		r.Pass(time.Minute)
+	}
+	r.Put("#1", rig.Incident, rig.Pull(""), rig.Merged)
+	r.Run()
+	r.Publish("#1")
+	for i := range 6 {
+		if r.Pass(day); i == 2 {
+			r.Release("v1.0.0")
+		}
+		r.Run()
+	}
+	repo := rig.Must(r.View().Repo(rig.App))(t)
+	if n, releases := r.GitHub.Traffic().Count("/compare/"), rig.Must(r.View().Releases(repo.ID))(t); n != 1 || len(releases) != 151 {
+		t.Errorf("%d comparisons and %d releases, want 1 and 151", n, len(releases))
+	}
+}
+
+func TestAPublishedCardChangesOnlyByAPerson(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Incident)
+	r.Run()
+	r.Publish("#1")
+	public := func() card.Publication { return rig.Must(r.View().Publications())(t)[0] }
+	first := public()
+
+	r.Pass(2 * day)
+	r.Put("#1", rig.Comment(card.Author{Login: "stale[bot]", Bot: true}, "Is this still wanted?"), func(item *githubtest.Item) { item.Labels = []string{"stale"} })
+	if r.Run(); r.Card("#1").PendingRevision() {
+		t.Fatal("a label and a bot's comment caused a revision")
+	}
+	r.Pass(day)
+	r.Put("#2", rig.Pull("Fixes #1"), rig.Merged)
+	r.Run()
+	if inbox := r.List(queue.CardFilter{}); len(inbox) != 1 || !inbox[0].PendingRevision() || !public().Equal(first.Content) {
+		t.Fatal("a merged fix must make a pending revision, and leave the public text")
+	}
+	if !slices.ContainsFunc(r.Card("#1").Findings, func(f card.Finding) bool { return f.Field.Slot == card.Hero }) {
+		t.Error("the hero, written under another status, is not flagged")
+	}
+	rig.Must(r.As("editor").Publish(t.Context(), r.Target("#1")))(t)
+	if second := public(); second.GUID != first.GUID || second.Slug != first.Slug || second.Revision != 2 || second.Status != card.Merged {
+		t.Errorf("second revision = %+v", second)
+	}
+}
+
+func TestSleepingCards(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for i := 1; i <= 5; i++ {
+		r.Put(fmt.Sprint("#", i), rig.Incident)
+	}
+	r.Run()
+	desk := r.As("editor")
+	rig.Must(desk.Reject(t.Context(), "", r.Target("#1")))(t)
+	rig.Must(desk.Snooze(t.Context(), r.Now().Add(30*day), r.Target("#2")))(t)
+	rig.Must(desk.Snooze(t.Context(), r.Now().Add(triage.DefaultSnooze), r.Target("#3")))(t)
+	expect := func(want ...card.State) {
+		t.Helper()
+		r.Run()
+		for i, state := range want {
+			if got := r.Card(fmt.Sprint("#", i+1)).State; got != state {
+				t.Errorf("#%d is %s, want %s", i+1, got, state)
+			}
+		}
+	}
+	r.Pass(14 * day)
+	expect(card.StateRejected, card.StateSnoozed, card.StateNew, card.StateLapsed, card.StateLapsed)
+	for _, n := range []int{1, 2, 4} {
+		r.Put(fmt.Sprint("#1", n), rig.Pull(fmt.Sprint("Fixes #", n)), rig.Merged)
+	}
+	expect(card.StateRejected, card.StateNew, card.StateNew, card.StateNew, card.StateLapsed)
+}
+
+func TestPruningSparesWhatPeopleTouched(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Text("an ordinary item", ""))
+	for _, name := range []string{"#2", "#3", "#4"} {
+		r.Put(name, rig.Incident)
+	}
+	r.Run()
+	rig.Must(r.As("editor").Reject(t.Context(), "", r.Target("#3")))(t)
+	rig.Must(r.As("editor").Edit(t.Context(), r.Card("#4").ID, triage.Edit{Texts: rig.Hero()}))(t)
+	r.Pass(time.Hour)
+	r.Put("#5")
+	r.Run()
+	r.Pass(r.Config.Retention + day)
+	r.Run()
+	r.Put("#6")
+	if report := r.Run(); report.Items != 1 || report.Cards != 0 {
+		t.Errorf("pruned items came back: %+v", report)
+	}
+	for name, kept := range map[string]bool{"#1": false, "#2": false, "#3": true, "#4": true} {
+		if _, err := r.View().Item(r.Ref(name)); errors.Is(err, queue.ErrNotFound) == kept {
+			t.Errorf("%s: kept = %v, want %v", name, !kept, kept)
+		}
+	}
+	for item := range r.View().ListItems(queue.ItemFilter{Search: "ordinary"}) {
+		t.Errorf("a pruned item is still found: %v", item)
+	}
+	r.OK(queue.Verify(t.Context(), r.Config.Database))
+}
+
+func TestTheWebhookIsToldOnce(t *testing.T) {
+	t.Parallel()
+	posts, status := make(chan string, 10), make(chan int, 1)
+	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		select {
+		case code := <-status:
+			w.WriteHeader(code)
+		default:
+			body, _ := io.ReadAll(req.Body)
+			posts <- string(body)
+		}
+	}))
+	defer hook.Close()
+	r := rig.New(t)
+	r.Config.Webhook.URL = config.Secret(hook.URL + "/hook-secret")
+	r.Put("#1", rig.Incident)
+	status <- http.StatusTooManyRequests
+	if report := r.TryRun(); len(report.Failures) != 1 || strings.Contains(report.Failures[0], "hook-secret") {
+		t.Fatalf("failures = %q", report.Failures)
+	}
+	r.Run()
+	if r.Run(); len(posts) != 1 || !strings.Contains(<-posts, strings.Fields(r.Card("#1").Title)[0]) {
+		t.Fatal("a digest that was refused must be sent again, and then no more")
+	}
+	r.GitHub.Intercept(func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusForbidden); return true })
+	for run, want := range []int{0, 0, 1, 1} {
+		if r.TryRun(); len(posts) != want {
+			t.Fatalf("%d digests after %d failing runs, want %d", len(posts), run+1, want)
+		}
+		r.Pass(30 * time.Minute)
+	}
+}

@@ -1,0 +1,164 @@
+package pipeline_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/draft"
+	"argh-intake/internal/rig"
+	"argh-intake/internal/triage"
+	"argh-intake/internal/upstream/githubtest"
+	"argh-intake/queue"
+)
+
+var fullYear = flag.Bool("year", false, "simulate a whole year at full size")
+
+// life is the size of a simulation.
+type life struct {
+	days, repos, itemsADay, runsADay int
+	published, rejected              int // a day
+	retention                        time.Duration
+}
+
+// Through outages, renames and restarts, nothing is lost, nothing is drafted
+// twice, and only what people decided accumulates.
+func TestUnattendedLife(t *testing.T) {
+	t.Parallel()
+	size := life{days: 36, repos: 4, itemsADay: 20, runsADay: 2, published: 1, retention: 16 * day}
+	if *fullYear {
+		size = life{days: 365, repos: 50, itemsADay: 2000, runsADay: 4, published: 10, rejected: 40, retention: 90 * day}
+	}
+	random := rand.New(rand.NewPCG(2027, 1))
+	repos := make([]card.Repo, size.repos)
+	for i := range repos {
+		repos[i] = card.Repo(fmt.Sprint("acme/r", i))
+	}
+	r := rig.New(t, repos...)
+	r.Config.Retention = size.retention
+	model := withModel(r)
+
+	var unverified []card.Ref
+	var firstHeap uint64
+	number, picked, public := 0, []card.ID{}, map[int]bool{}
+	for today := 1; today <= size.days; today++ {
+		outage := today%11 == 5 || today%97 > 94
+		r.GitHub.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+			if outage {
+				w.WriteHeader(http.StatusForbidden)
+			}
+			return outage
+		})
+		if today%13 == 0 {
+			r.GitHub.EditRepo(repos[random.IntN(len(repos))], func(repo *githubtest.Repo) { repo.Name = card.Repo(fmt.Sprint("moved/on-day-", today)) })
+		}
+		for range size.runsADay {
+			for range size.itemsADay / size.runsADay {
+				r.Pass(day / time.Duration(size.itemsADay))
+				number++
+				ref := card.Ref{Repo: repos[random.IntN(1+random.IntN(len(repos)))], Number: number}
+				r.GitHub.Put(ref, func(item *githubtest.Item) { invent(item, random) })
+				unverified = append(unverified, ref)
+			}
+			if random.IntN(5) == 0 {
+				r.Restart()
+			}
+			if report := r.TryRun(); (len(report.Failures) > 0) != outage {
+				t.Fatalf("day %d: failures %q", today, report.Failures)
+			}
+		}
+		if !outage {
+			for _, ref := range unverified {
+				if item := rig.Must(r.View().Item(ref))(t); len(item.Labels) > 0 && item.Card == 0 {
+					t.Fatalf("day %d: %s deserves a card and has none", today, ref)
+				}
+			}
+			unverified = nil
+			r.GitHub.Forget(r.Now().Add(-day), func(ref card.Ref) bool { return public[ref.Number] })
+		}
+		picked = append(picked, triageADay(r, size, public)...)
+		r.GitHub.Traffic()
+		model.Forget()
+
+		if today%(size.days/12) == 0 {
+			var memory runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&memory)
+			if firstHeap == 0 {
+				firstHeap = memory.HeapAlloc
+			}
+			t.Logf("day %d: database %d MB, heap %d MB", today, rig.Must(os.Stat(r.Config.Database))(t).Size()>>20, memory.HeapAlloc>>20)
+			if *fullYear && memory.HeapAlloc > firstHeap+20<<20 { // in the short run, other tests share the heap
+				t.Errorf("the heap grew from %d to %d bytes", firstHeap, memory.HeapAlloc)
+			}
+		}
+	}
+
+	drafts := map[card.ID]int{}
+	for d := range r.View().Delegations(0, 0) {
+		if d.Role == draft.Expert {
+			if drafts[d.Card]++; drafts[d.Card] > 1 {
+				t.Fatalf("card %d was drafted twice", d.Card)
+			}
+		}
+	}
+	stored := 0
+	for range r.View().ListItems(queue.ItemFilter{}) {
+		stored++
+	}
+	t.Logf("%d items polled, %d stored, %d cards drafted, %d decided", number, stored, len(drafts), len(picked))
+	if most := (int(size.retention/day)+16)*size.itemsADay/10 + int(size.retention/day+2)*size.itemsADay + len(picked); stored > most {
+		t.Errorf("%d items are stored, want at most %d", stored, most)
+	}
+	if len(rig.Must(r.View().Cards(picked))(t)) < size.days*size.published/2 || len(drafts) < size.days {
+		t.Errorf("only %d cards decided and %d drafted", len(picked), len(drafts))
+	}
+	r.OK(queue.Verify(t.Context(), r.Config.Database))
+}
+
+// invent writes an item as long as the usual one, 1.2 KB, in words of a natural
+// spread. One in ten deserves a card, and half are merged pull requests.
+func invent(item *githubtest.Item, random *rand.Rand) {
+	spread := rand.NewZipf(random, 1.1, 2, 200_000)
+	var body strings.Builder
+	for body.Len() < 1200 {
+		body.WriteString(rig.Word(uint32(spread.Uint64())) + " ")
+	}
+	item.Body = body.String()
+	if random.IntN(10) == 0 {
+		rig.Incident(item)
+	}
+	if item.Pull = random.IntN(2) == 0; item.Pull {
+		rig.Merged(item)
+	}
+}
+
+// triageADay notes the numbers of the items that it publishes, which are rechecked for good.
+func triageADay(r *rig.Rig, size life, public map[int]bool) (decided []card.ID) {
+	desk, published, rejected := r.As("editor"), 0, 0
+	for _, c := range r.List(queue.CardFilter{Limit: 100}) {
+		target := triage.Target{ID: c.ID}
+		switch {
+		case c.PendingRevision():
+			rig.Must(desk.Publish(r.Context(), target))(r)
+		case c.Draft != nil && published < size.published:
+			rig.Must(desk.Edit(r.Context(), c.ID, triage.Edit{Slug: new(card.Slug(fmt.Sprint("rule-", c.ID)))}))(r)
+			rig.Must(desk.Publish(r.Context(), target))(r)
+			published, decided = published+1, append(decided, c.ID)
+			for _, ref := range c.Items {
+				public[ref.Number] = true
+			}
+		case rejected < size.rejected:
+			rig.Must(desk.Reject(r.Context(), "", target))(r)
+			rejected, decided = rejected+1, append(decided, c.ID)
+		}
+	}
+	return decided
+}

@@ -1,0 +1,224 @@
+package triage_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"argh-intake/internal/card"
+	"argh-intake/internal/draft/check"
+	"argh-intake/internal/rig"
+	"argh-intake/internal/triage"
+	"argh-intake/queue"
+)
+
+var kitchenHeading = card.Field{Slot: card.Hero, Part: card.Heading, Voice: card.EnKitchen}
+
+// withCards makes a card of each of #1 to #n.
+func withCards(t testing.TB, n int) (*rig.Rig, triage.Triage) {
+	r := rig.New(t)
+	for i := 1; i <= n; i++ {
+		r.Put(fmt.Sprint("#", i), rig.Incident)
+	}
+	r.Run()
+	return r, r.As("editor")
+}
+
+func refusal(t *testing.T, mentions string) func(card.Decision, error) *triage.Refusal {
+	return func(_ card.Decision, err error) *triage.Refusal {
+		t.Helper()
+		r, ok := errors.AsType[*triage.Refusal](err)
+		if !ok || !strings.Contains(r.Reason, mentions) {
+			t.Fatalf("got %v, want a refusal that mentions %q", err, mentions)
+		}
+		return r
+	}
+}
+
+func setText(field card.Field, text string) triage.Edit {
+	return triage.Edit{Texts: map[card.Field]string{field: text}}
+}
+
+func TestPublishingNeedsWholeTextsAndNoBlockingFinding(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 1)
+	ctx, target := t.Context(), r.Target("#1")
+	if got := refusal(t, "not ready")(desk.Publish(ctx, target)); len(got.Findings) != 8 {
+		t.Errorf("findings = %v, want the hero's eight texts", got.Findings)
+	}
+	rig.Must(desk.Edit(ctx, target.ID, triage.Edit{Texts: rig.Hero()}))(t)
+	rig.Must(desk.Edit(ctx, target.ID, setText(kitchenHeading, "The cook writes to chef@example.com about it")))(t)
+	refusal(t, "must be mended")(desk.Edit(ctx, target.ID, triage.Edit{Overrule: []triage.Objection{{Rule: check.Email}}}))
+
+	rig.Must(desk.Edit(ctx, target.ID, setText(kitchenHeading, "The cook asks Codex for a second dish")))(t)
+	refusal(t, "not ready")(desk.Publish(ctx, target))
+	overruled := rig.Must(desk.Edit(ctx, target.ID, triage.Edit{Overrule: []triage.Objection{{}}}))(t)
+	rig.Must(desk.Publish(ctx, target))(t)
+	if slots := r.Card("#1").Publication.Slots; len(slots) != 3 || !strings.Contains(overruled.Note, "overruled") {
+		t.Errorf("published %d slots, want hero, timeline and current; the record says %q", len(slots), overruled.Note)
+	}
+}
+
+func TestARetryRepeatsNoEffect(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 1)
+	r.Publish("#1")
+	r.Pass(time.Hour)
+	again := rig.Must(desk.Publish(t.Context(), r.Target("#1")))(t)
+	retyped := rig.Must(desk.Edit(t.Context(), r.Card("#1").ID, setText(kitchenHeading, " "+rig.Hero()[kitchenHeading]+"\r\n")))(t)
+	if again.ID != 0 || retyped.ID != 0 || r.Card("#1").Publication.Revision != 1 {
+		t.Errorf("recorded %+v and %+v", again, retyped)
+	}
+}
+
+func TestARevisionIsPublishedDismissedOrTakenBack(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 2)
+	ctx, target := t.Context(), r.Target("#1")
+	r.Publish("#1")
+	first := *r.Card("#1").Publication
+	rig.Must(desk.Edit(ctx, target.ID, setText(kitchenHeading, "Two plates arrive for a single order")))(t)
+	if c := r.Card("#1"); !c.PendingRevision() || !c.Publication.Equal(first.Content) {
+		t.Fatal("an edit must make a pending revision, and leave the public text")
+	}
+	refusal(t, "unpublish")(desk.Reject(ctx, "", target))
+	refusal(t, "frozen")(desk.Edit(ctx, target.ID, triage.Edit{Slug: new(card.Slug("another"))}))
+	if rig.Must(desk.Keep(ctx, target))(t); r.Card("#1").PendingRevision() {
+		t.Error("keep did not dismiss the revision")
+	}
+
+	rig.Must(desk.Edit(ctx, r.Card("#2").ID, triage.Edit{Texts: rig.Hero(), Slug: &first.Slug}))(t)
+	refusal(t, "another slug")(desk.Publish(ctx, r.Target("#2")))
+
+	if rig.Must(desk.Unpublish(ctx, target))(t); len(rig.Must(r.View().Publications())(t)) != 0 {
+		t.Error("a card taken back is still public")
+	}
+	rig.Must(desk.Publish(ctx, target))(t)
+	if second := r.Card("#1").Publication; second.GUID != first.GUID || second.Revision != 2 {
+		t.Errorf("republished as %+v", second)
+	}
+}
+
+func TestStaleWorkIsRefused(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 1)
+	ctx, id := t.Context(), r.Card("#1").ID
+	rig.Must(desk.Edit(ctx, id, triage.Edit{Texts: rig.Hero()}))(t)
+	seen := triage.Target{ID: id, Seen: triage.StampOf(r.Card("#1"))}
+	rig.Must(r.As("colleague").Edit(ctx, id, setText(kitchenHeading, "Two plates arrive for a single order")))(t)
+
+	mine := triage.Edit{Texts: rig.Hero(), Base: rig.Hero()}
+	if d := rig.Must(desk.Edit(ctx, id, mine))(t); d.ID != 0 {
+		t.Error("saving an untouched form undid a colleague's edit")
+	}
+	mine.Texts[kitchenHeading] = "The same dish leaves the kitchen twice"
+	_, err := desk.Edit(ctx, id, mine)
+	if conflict, ok := errors.AsType[*triage.Conflict](err); !ok || conflict.Theirs[kitchenHeading].Value != "Two plates arrive for a single order" {
+		t.Errorf("a stale save: %v", err)
+	}
+	if _, err := desk.Publish(ctx, seen); !errors.Is(err, triage.ErrStale) {
+		t.Errorf("publishing a text not seen: %v", err)
+	}
+	rig.Must(r.As("colleague").Reject(ctx, "", seen))(t)
+	if _, err := desk.Keep(ctx, seen); !errors.Is(err, triage.ErrStale) {
+		t.Errorf("keeping a card since rejected: %v", err)
+	}
+	refusal(t, "later decision")(desk.Undo(ctx, 0))
+}
+
+func TestCloseMatchesAreDecidedTogether(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.App, "beta/kit")
+	same := rig.Text("Cron jobs are skipped after the gateway restarts", "The scheduler recomputes the next run before it checks which jobs are due.")
+	for _, name := range []string{"#1", "#2", "#3", "beta/kit#1"} {
+		r.Put(name, rig.Incident, same)
+	}
+	r.Run()
+	if inbox := r.List(queue.CardFilter{}); len(inbox) != 2 {
+		t.Fatalf("%d rows, want one for each repository", len(inbox))
+	}
+	if similar := r.Card("beta/kit#1").Similar; len(similar) != 3 {
+		t.Errorf("similar = %v, want the other repository's three", similar)
+	}
+	desk := r.As("editor")
+	rejected := rig.Must(desk.Reject(t.Context(), "old news", r.Target("#1")))(t)
+	if opinions := rig.Must(r.View().Opinions(10))(t); len(rejected.Cards) != 3 || r.Card("#3").State != card.StateRejected || len(opinions) != 1 {
+		t.Fatalf("rejected cards %v, and learned %v", rejected.Cards, opinions)
+	}
+	r.Put("#4", rig.Incident, same)
+	r.Run()
+	if earlier := rig.Must(r.View().Precedent(r.Card("#4")))(t); earlier.Note != "old news" || r.Card("#4").State != card.StateNew {
+		t.Errorf("a later report shows %+v", earlier)
+	}
+	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.List(queue.CardFilter{State: card.StateNew})) != 5 || len(r.List(queue.CardFilter{})) != 2 {
+		t.Error("undo did not bring the group back under one row")
+	}
+}
+
+func TestOnlyStandingVerdictsTeach(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 5)
+	ctx := t.Context()
+	rig.Must(desk.Keep(ctx, r.Target("#1")))(t)
+	rig.Must(desk.Reject(ctx, "cosmetic", r.Target("#2")))(t)
+	rig.Must(desk.Reject(ctx, "Doublon de la 1", r.Target("#3")))(t)
+	rig.Must(desk.Edit(ctx, r.Card("#4").ID, triage.Edit{Place: new(card.PlaceID("couts-quotas"))}))(t)
+	rig.Must(desk.Keep(ctx, r.Target("#5")))(t)
+	rig.Must(desk.Undo(ctx, 0))(t)
+	want := []queue.Opinion{
+		{Lead: r.Card("#1").Lead, Verdict: queue.Wanted, At: r.Now()},
+		{Lead: r.Card("#2").Lead, Verdict: queue.Unwanted, At: r.Now()},
+		{Lead: r.Card("#4").Lead, Place: "couts-quotas", At: r.Now()},
+	}
+	if got := rig.Must(r.View().Opinions(10))(t); !slices.Equal(got, want) {
+		t.Errorf("opinions = %v, want %v", got, want)
+	}
+}
+
+func TestASplitHoldsAgainstLinks(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 1)
+	r.Put("#2", rig.Pull("Fixes #1"), rig.Merged)
+	r.Run()
+	rig.Must(desk.Split(t.Context(), r.Ref("#2")))(t)
+	r.Pass(time.Hour)
+	r.Put("#2")
+	r.Run()
+	if report, fix := r.Card("#1"), r.Card("#2"); report.ID == fix.ID || report.Evidence.Status != card.Reported || fix.Evidence.Status != card.Merged {
+		t.Fatalf("after a split and a run: %v and %v", report.Items, fix.Items)
+	}
+	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.Card("#1").Items) != 2 || r.Card("#1").Evidence.Status != card.Merged {
+		t.Errorf("after undo: %v", r.Card("#1").Items)
+	}
+}
+
+func TestSplittingAMergeBringsTheCardBack(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 2)
+	ctx, from, into := t.Context(), r.Target("#1"), r.Target("#2")
+	rig.Must(desk.Edit(ctx, from.ID, triage.Edit{Texts: rig.Hero()}))(t)
+	rig.Must(desk.Merge(ctx, from, into))(t)
+	refusal(t, "was merged")(desk.Merge(ctx, into, from))
+	refusal(t, "itself")(desk.Merge(ctx, into, into))
+	rig.Must(desk.Split(ctx, r.Ref("#1")))(t)
+	if c := r.Card("#1"); c.ID != from.ID || !c.Texts.Whole(card.Hero) || c.State != card.StateNew {
+		t.Errorf("split gave card %d, %s", c.ID, c.State)
+	}
+}
+
+func TestPromoteFetchesWhatIsNotStored(t *testing.T) {
+	t.Parallel()
+	r, desk := withCards(t, 0)
+	r.Put("other/tool#9", rig.Pull(""), rig.Merged)
+	rig.Must(desk.Promote(t.Context(), r.Ref("other/tool#9")))(t)
+	if inbox := r.List(queue.CardFilter{}); len(inbox) != 1 || inbox[0].Evidence.Status != card.Merged {
+		t.Fatalf("inbox = %v", inbox)
+	}
+	refusal(t, "404")(desk.Promote(t.Context(), r.Ref("other/tool#10")))
+	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.List(queue.CardFilter{})) != 0 {
+		t.Error("undo left the card in the inbox")
+	}
+}

@@ -1,0 +1,173 @@
+package queue
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+func open(t *testing.T, path string) *DB {
+	t.Helper()
+	db, err := Open(t.Context(), path, time.Now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+func write(t *testing.T, db *DB, change func(Tx) error) {
+	t.Helper()
+	if err := db.Write(t.Context(), change); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func requireNote(t *testing.T, db *DB, want string) {
+	t.Helper()
+	if got, err := RatedUnder.Get(db.Read(t.Context())); got != want || err != nil {
+		t.Fatalf("stored %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestOnlyTheOwnerCanReadAnyOfItsFiles(t *testing.T) {
+	dir := t.TempDir()
+	db := open(t, filepath.Join(dir, "a b?c#d%41.db"))
+	if err := db.Backup(t.Context(), filepath.Join(dir, "copy.db")); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if info, _ := file.Info(); info.Mode().Perm() != 0o600 || !strings.HasPrefix(file.Name(), "a b?c#d%41.db") && file.Name() != "copy.db" {
+			t.Errorf("%s has mode %s", file.Name(), info.Mode())
+		}
+	}
+}
+
+func TestProcessesShareANewFile(t *testing.T) {
+	path, counter := filepath.Join(t.TempDir(), "intake.db"), Setting[int]{"counter"}
+	var processes sync.WaitGroup
+	for range 4 {
+		processes.Go(func() {
+			db, err := Open(t.Context(), path, time.Now)
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer db.Close()
+			for range 25 {
+				if err := db.Write(t.Context(), func(tx Tx) error {
+					n, err := counter.Get(tx.View)
+					return errors.Join(err, counter.Set(tx, n+1))
+				}); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	processes.Wait()
+	if n, _ := counter.Get(open(t, path).Read(t.Context())); n != 100 {
+		t.Errorf("%d of 100 writes are there", n)
+	}
+}
+
+func TestAMigrationIsBackedUpAndThenRefusedByTheOlderProgram(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "intake.db")
+	db := open(t, path)
+	write(t, db, func(tx Tx) error { return RatedUnder.Set(tx, "before") })
+	next := fstest.MapFS{}
+	names, _ := fs.Glob(migrations, "migrations/*")
+	for _, name := range names {
+		script, _ := migrations.ReadFile(name)
+		next[name] = &fstest.MapFile{Data: script}
+	}
+	next["migrations/9999_next.sql"] = &fstest.MapFile{Data: []byte(`DELETE FROM settings; not SQL`)}
+	if err := db.migrate(t.Context(), next); err == nil || !strings.Contains(err.Error(), "9999_next.sql") {
+		t.Fatalf("a broken migration: %v", err)
+	}
+	requireNote(t, db, "before")
+
+	next["migrations/9999_next.sql"].Data = []byte(`DELETE FROM settings`)
+	if err := db.migrate(t.Context(), next); err != nil {
+		t.Fatal(err)
+	}
+	backups, _ := filepath.Glob(path + ".v*.bak")
+	requireNote(t, open(t, backups[len(backups)-1]), "before")
+	if _, err := Open(t.Context(), path, time.Now); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("opening a newer format: %v", err)
+	}
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	dir := t.TempDir()
+	foreign := connect(filepath.Join(dir, "foreign.db"), "")
+	_, err := foreign.Exec(`CREATE TABLE theirs (x)`)
+	if err := errors.Join(err, foreign.Close(), os.WriteFile(filepath.Join(dir, "notes.txt"), []byte(strings.Repeat("notes\n", 100)), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for name, cause := range map[string]string{"foreign.db": "another program", "notes.txt": "not a database"} {
+		path := filepath.Join(dir, name)
+		before, _ := os.ReadFile(path)
+		_, err := Open(t.Context(), path, time.Now)
+		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), cause) || string(after) != string(before) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestABackupReplacesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "intake.db")
+	if err := open(t, path).Backup(t.Context(), path); err == nil {
+		t.Error("the database was backed up over itself")
+	}
+}
+
+func TestVerifyFindsDamage(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "copy.db")
+	if err := open(t, filepath.Join(dir, "intake.db")).Backup(t.Context(), path); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(path)
+	clear(data[len(data)/2:])
+	if err := errors.Join(os.WriteFile(path, data, 0o600), Verify(t.Context(), path)); err == nil {
+		t.Error("a file with half its pages zeroed passed")
+	}
+}
+
+func TestAFullDiskLosesNothing(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "intake.db"))
+	write(t, db, func(tx Tx) error {
+		return errors.Join(RatedUnder.Set(tx, "safe"), tx.exec(`PRAGMA max_page_count = 1`))
+	})
+	err := db.Write(t.Context(), func(tx Tx) error { return RatedUnder.Set(tx, strings.Repeat("x", 1<<20)) })
+	if err == nil || !strings.Contains(err.Error(), "disk is full") {
+		t.Errorf("on a full disk: %v", err)
+	}
+	requireNote(t, db, "safe")
+	write(t, db, func(tx Tx) error { return RatedUnder.Set(tx, "later") })
+}
+
+func TestADeadWorkerHoldsNoLease(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "intake.db"))
+	gone := exec.Command("true")
+	host, err := os.Hostname()
+	if err := errors.Join(err, gone.Run()); err != nil {
+		t.Fatal(err)
+	}
+	for host, want := range map[string]error{host: nil, "elsewhere": ErrBusy} {
+		write(t, db, func(tx Tx) error {
+			return leaseHolder.Set(tx, holder{1, host, gone.Process.Pid, tx.Now.Add(time.Hour)})
+		})
+		if _, err := db.BeginRun(t.Context()); !errors.Is(err, want) {
+			t.Errorf("a holder on %s: %v, want %v", host, err, want)
+		}
+	}
+}
