@@ -6,6 +6,7 @@
 package desk
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -65,7 +66,9 @@ type action func(*visit) error
 func (d *desk) handle(act action) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		v := &visit{desk: d, w: w, r: r, view: d.queue.Read(r.Context()), triage: triage.Triage{Queue: d.queue, Cards: d.cards()}}
+		// Reads are short and many; the driver would start a goroutine for each if it could be cancelled.
+		view := d.queue.Read(context.WithoutCancel(r.Context()))
+		v := &visit{desk: d, w: w, r: r, view: view, triage: triage.Triage{Queue: d.queue, Cards: d.cards()}}
 		v.locale = d.locales[v.chooseLanguage()]()
 		if err := act(v); err != nil && r.Context().Err() == nil {
 			v.fail(err)
