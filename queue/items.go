@@ -127,7 +127,9 @@ func (tx Tx) SaveItems(repo RepoID, entries []Entry) error {
 			OR item_id IN (SELECT item_id FROM card_items)
 			OR EXISTS (SELECT 1 FROM links WHERE links.item_id = ratings.item_id)
 			OR EXISTS (SELECT 1 FROM stored_links WHERE to_id = ratings.item_id));
-		INSERT INTO item_search (docid, title, body) SELECT id, title, body FROM items WHERE id > ?`, doc(&saved), lastID)
+		INSERT OR IGNORE INTO unread_closures SELECT id FROM items
+			WHERE id IN (SELECT value FROM json_each(?)) AND state = 'closed' AND NOT pull AND comments > 0;
+		INSERT INTO item_search (docid, title, body) SELECT id, title, body FROM items WHERE id > ?`, doc(&saved), doc(&saved), lastID)
 }
 
 func (tx Tx) saveItem(repo RepoID, s card.Source) (card.ItemID, error) {

@@ -35,6 +35,19 @@ func (v View) DetailsWaiting(recheckBefore time.Time) (bool, error) {
 		SELECT 1 FROM cards WHERE state IN `+liveStates+` AND (unread OR status = 'merged' OR `+needsRecheck+`))`, unix(recheckBefore))
 }
 
+// UnreadClosures lists closed issues that have no card and whose comments are
+// unread: those closed as duplicates first, then the latest.
+func (v View) UnreadClosures(limit int) ([]card.ItemID, error) {
+	return all(v, value[card.ItemID], `
+		SELECT id FROM unread_closures JOIN items ON id = item_id WHERE id NOT IN (SELECT item_id FROM card_items)
+		ORDER BY reason = 'duplicate' DESC, updated_at DESC LIMIT ?`, limit)
+}
+
+// MarkClosureRead takes an issue off that list.
+func (tx Tx) MarkClosureRead(id card.ItemID) error {
+	return tx.exec(`DELETE FROM unread_closures WHERE item_id = ?`, id)
+}
+
 // MarkUnread says that a card's details may have changed.
 func (tx Tx) MarkUnread(id card.ID) error {
 	return tx.exec(`UPDATE cards SET unread = TRUE WHERE id = ?`, id)

@@ -25,52 +25,76 @@ func (p *Poller) Details(ctx context.Context) error {
 	}
 	sent := p.github.Usage().Requests
 	p.github.Allow(upstream.Share{Requests: forReleases})
-	if _, err := p.watchReleases(ctx); err != nil {
+	if err := p.watchReleases(ctx); err != nil && !errors.Is(err, upstream.ErrPutOff) {
 		return err
 	}
 	p.github.Allow(upstream.Share{Requests: budget - (p.github.Usage().Requests - sent)})
 
-	stopped, err := p.readCards(ctx)
-	if err == nil && stopped == nil {
-		stopped, err = p.watchReleases(ctx)
-	}
-	if err == nil && stopped == nil {
-		stopped, err = p.readCards(ctx) // those that a release or a followed link has touched
-	}
-	if err != nil {
-		return err
-	}
-	if stopped != nil {
-		p.report.PutOff = append(p.report.PutOff, "details "+stopped.Error())
+	// The second look at cards is for those that the steps between have touched.
+	for _, step := range []func(context.Context) error{p.readCards, p.watchReleases, p.readClosures, p.readCards} {
+		if err := step(ctx); errors.Is(err, upstream.ErrPutOff) {
+			p.report.PutOff = append(p.report.PutOff, "details "+err.Error())
+			break
+		} else if err != nil {
+			return err
+		}
 	}
 	return p.settle(ctx)
+}
+
+// noteDetail is note for a step that must stop once a request is put off.
+func (p *Poller) noteDetail(repo queue.Repo, what string, err error) error {
+	if err == nil || errors.Is(err, upstream.ErrPutOff) {
+		return err
+	}
+	return p.note(repo, fmt.Errorf("%s: %w", what, err))
+}
+
+// detail reads one item, and reports whether that was done. An error stops the stage.
+func (p *Poller) detail(ctx context.Context, r queue.Record, recheck bool) (done bool, _ error) {
+	if failure := p.failed(r.RepoID); failure != nil && !errors.Is(failure, ErrHidden) {
+		return false, nil
+	}
+	err := p.readItem(ctx, r, recheck)
+	return err == nil, p.noteDetail(queue.Repo{ID: r.RepoID, Name: r.Ref.Repo}, fmt.Sprint("details of #", r.Ref.Number), err)
+}
+
+// readClosures spends what is left on closed issues that made no card, since a
+// comment may mark one as a card's duplicate. Without a token nothing is spare.
+func (p *Poller) readClosures(ctx context.Context) error {
+	if p.github.Quota().Anonymous {
+		return nil
+	}
+	v := p.queue.Read(context.WithoutCancel(ctx))
+	ids, err := v.UnreadClosures(p.scorer.Config.GitHub.DetailRequests)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var records []queue.Record
+		done := false
+		if records, err = v.Items(ids[i : i+1]); len(records) > 0 {
+			done, err = p.detail(ctx, records[0], false)
+		}
+		if done {
+			err = p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error { return tx.MarkClosureRead(ids[i]) })
+		}
+	}
+	return err
 }
 
 func (p *Poller) settle(ctx context.Context) error {
 	return p.scorer.SettleDue(context.WithoutCancel(ctx), p.queue, nil)
 }
 
-// readCards returns as stopped the reason why it left some for later.
-func (p *Poller) readCards(ctx context.Context) (stopped, _ error) {
+func (p *Poller) readCards(ctx context.Context) error {
 	if err := p.settle(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	v := p.queue.Read(context.WithoutCancel(ctx))
 	readings, err := v.Readings(v.Now.Add(-recheckEvery))
-	if err != nil {
-		return nil, err
-	}
-	for _, reading := range readings {
-		err := p.readCard(ctx, reading)
-		if errors.Is(err, upstream.ErrPutOff) {
-			return err, nil
-		}
-		if err != nil {
-			return nil, err
-		}
+	for i := 0; i < len(readings) && err == nil; i++ {
+		err = p.readCard(ctx, readings[i])
 		p.Progress()
 	}
-	return nil, nil
+	return err
 }
 
 // readCard reads each item of a card once, including those that join it on the way.
@@ -91,15 +115,10 @@ func (p *Poller) readCard(ctx context.Context, reading queue.Reading) error {
 			if done[r.ID] {
 				continue
 			}
-			if failure := p.failed(r.RepoID); failure != nil && !errors.Is(failure, ErrHidden) {
-				return nil // the card stays unread
+			if read, err := p.detail(ctx, r, reading.Recheck); !read {
+				return err // the card stays unread
 			}
 			done[r.ID], grew = true, true
-			if err := p.readItem(ctx, r, reading.Recheck); errors.Is(err, upstream.ErrPutOff) {
-				return err
-			} else if err != nil {
-				return p.note(queue.Repo{ID: r.RepoID, Name: r.Ref.Repo}, fmt.Errorf("details of #%d: %w", r.Ref.Number, err))
-			}
 		}
 		if err := p.settle(ctx); err != nil {
 			return err

@@ -3,7 +3,6 @@ package poll
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"argh-intake/internal/card"
@@ -11,27 +10,16 @@ import (
 	"argh-intake/queue"
 )
 
-// watchReleases looks for new releases wherever a merged fix awaits one. It
-// returns as stopped the reason why it left some repositories for later.
-func (p *Poller) watchReleases(ctx context.Context) (stopped, _ error) {
+// watchReleases looks for new releases wherever a merged fix awaits one.
+func (p *Poller) watchReleases(ctx context.Context) error {
 	repos, err := p.queue.Read(context.WithoutCancel(ctx)).ReposAwaitingRelease()
-	if err != nil {
-		return nil, err
-	}
-	for _, repo := range repos {
+	for i := 0; i < len(repos) && err == nil; i++ {
 		// A list is first read for the best card that needs it.
-		if !repo.Profile.Public || repo.ReleaseList.CheckedAt.IsZero() || p.failed(repo.ID) != nil {
-			continue
-		}
-		err := p.readReleases(ctx, repo)
-		if errors.Is(err, upstream.ErrPutOff) {
-			return err, nil
-		}
-		if err := p.note(repo, err); err != nil {
-			return nil, err
+		if repo := repos[i]; repo.Profile.Public && !repo.ReleaseList.CheckedAt.IsZero() && p.failed(repo.ID) == nil {
+			err = p.noteDetail(repo, "releases", p.readReleases(ctx, repo))
 		}
 	}
-	return nil, nil
+	return err
 }
 
 // readReleases brings a repository's releases up to date, once in a run: the
@@ -59,9 +47,9 @@ func (p *Poller) readReleases(ctx context.Context, repo queue.Repo) error {
 		case errors.Is(err, upstream.ErrRefused) && !first: // GitHub lists no further back
 			list.Next = ""
 		case errors.Is(err, upstream.ErrGone): // which must not pass for the loss of an item
-			return fault{fmt.Errorf("releases: %s", err.Error())}
+			return fault{errors.New(err.Error())}
 		case err != nil:
-			return asked(ctx, fmt.Errorf("releases: %w", err))
+			return asked(ctx, err)
 		case first:
 			list.ETag, withdrawn = page.ETag, missingFrom(page, stored)
 			if len(changed) == len(page.Releases) {

@@ -115,6 +115,11 @@ CREATE TABLE due_items (
 	item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE
 ) STRICT;
 
+-- Closed issues whose comments may mark them as the duplicate of another.
+CREATE TABLE unread_closures (
+	item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE
+) STRICT;
+
 -- What cards are sorted and filtered by, derived from their documents.
 CREATE TABLE cards (
 	id            INTEGER PRIMARY KEY AUTOINCREMENT,
