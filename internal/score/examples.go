@@ -15,6 +15,7 @@ type example struct {
 	card.Item // with no Ref unless it is a labelled item
 	grade     Grade
 	place     card.PlaceID
+	written   bool // from examples.txt
 }
 
 func (e example) labelled() bool { return e.Ref.Repo != "" }
@@ -44,7 +45,7 @@ func (d Dataset) examples(labels []Label) (examples []example, err error) {
 			return nil, fmt.Errorf("%s has a label, but is in none of the item files", label.Ref)
 		}
 		if !slices.ContainsFunc(d.Picks, func(p Pick) bool { return p.Ref.Is(label.Ref) }) {
-			examples = append(examples, example{item, label.Grade, label.Place})
+			examples = append(examples, example{Item: item, grade: label.Grade, place: label.Place})
 		}
 	}
 	slices.SortStableFunc(examples, func(a, b example) int { return compareRefs(a.Ref, b.Ref) })
@@ -58,7 +59,7 @@ func (d Dataset) unlabelled() []example {
 
 func dossierExamples(dossiers []Dossier) (examples []example) {
 	for _, d := range dossiers {
-		examples = append(examples, example{card.Item{Title: d.Title, Body: d.Summary}, WorthACard, d.Place})
+		examples = append(examples, example{Item: card.Item{Title: d.Title, Body: d.Summary}, grade: WorthACard, place: d.Place})
 	}
 	return examples
 }
@@ -77,7 +78,7 @@ func writtenExamples() (examples []example) {
 			place = card.PlaceID(line[1:])
 		default:
 			title, body, _ := strings.Cut(line[2:], " | ")
-			examples = append(examples, example{card.Item{Title: title, Body: body}, Grade(line[0] - '0'), place})
+			examples = append(examples, example{Item: card.Item{Title: title, Body: body}, grade: Grade(line[0] - '0'), place: place, written: true})
 		}
 	}
 	return examples

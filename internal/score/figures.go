@@ -128,23 +128,34 @@ func (t *trainer) dossierFigures(dossiers int) []Figure {
 	return places.figures("place of dossiers")
 }
 
-// duplicateFigures searches each duplicate's repository. Reading drops references such as "#12".
+// duplicateFigures searches each duplicate's repository: all of it, then what it
+// held when the duplicate was filed. Reading drops references such as "#12".
 func (m *Model) duplicateFigures(d Dataset) []Figure {
 	const shown = 5
 	if len(d.Duplicates) == 0 {
 		return nil
 	}
-	items, indexes, found := d.byRef(), map[card.Repo]*Index{}, 0
+	items, indexes := d.byRef(), map[card.Repo]*Index{}
+	var found, foundEarlier int
 	for _, pair := range d.Duplicates {
 		ref, of := folded(pair.Ref), folded(pair.Of)
 		if indexes[of.Repo] == nil {
 			indexes[of.Repo] = m.indexOf(d.Items, of.Repo)
 		}
-		nearest := indexes[of.Repo].Nearest(m.Sign(items[ref].Title, items[ref].Body), shown+1)
-		nearest = slices.DeleteFunc(nearest, func(n Neighbour) bool { return ref == card.Ref{Repo: of.Repo, Number: int(n.ID)} })
-		tally(&found, slices.ContainsFunc(nearest[:min(shown, len(nearest))], func(n Neighbour) bool { return int(n.ID) == of.Number }))
+		nearest := indexes[of.Repo].Nearest(m.Sign(items[ref].Title, items[ref].Body), len(d.Items))
+		foundWithout := func(skipped func(number int) bool) bool {
+			nearest = slices.DeleteFunc(nearest, func(n Neighbour) bool { return skipped(int(n.ID)) })
+			return slices.ContainsFunc(nearest[:min(shown, len(nearest))], func(n Neighbour) bool { return int(n.ID) == of.Number })
+		}
+		tally(&found, foundWithout(func(number int) bool { return ref == card.Ref{Repo: of.Repo, Number: number} }))
+		tally(&foundEarlier, foundWithout(func(number int) bool {
+			return items[card.Ref{Repo: of.Repo, Number: number}].CreatedAt.After(items[ref].CreatedAt)
+		}))
 	}
-	return []Figure{share("marked duplicate among the five most similar", found, len(d.Duplicates))}
+	return []Figure{
+		share("marked duplicate among the five most similar", found, len(d.Duplicates)),
+		share("marked duplicate among the five most similar earlier items", foundEarlier, len(d.Duplicates)),
+	}
 }
 
 // indexOf holds a repository's items under their numbers.

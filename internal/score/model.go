@@ -3,7 +3,7 @@ package score
 import "argh-intake/internal/card"
 
 // DefaultThreshold is the score that about one item in ten reaches, of those with a body.
-const DefaultThreshold = 0.6
+const DefaultThreshold = 0.68
 
 // Model rates items. It never changes, so it is safe for concurrent use.
 type Model struct {

@@ -2,27 +2,16 @@ package score
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
-// What a term counts for, beside a word at the start of the prose.
+// What a term counts for, beside a word of the prose.
 const (
 	titleWeight   = 3
 	asideWeight   = 0.3
-	pairWeight    = 0.45
+	pairWeight    = 0.6
 	conceptWeight = 0.6
 )
-
-// maxRarity is that of a term found in one item of 1,800 or fewer. Without a
-// cap, typing errors would crowd out the terms that texts can share.
-const maxRarity = math.MaxUint8
-
-// rarityOf is an inverse document frequency, flattened and scaled to a byte.
-func rarityOf(itemsWithTerm, items int) uint8 {
-	share := min(1, math.Log(float64(items)/float64(itemsWithTerm))/math.Log(1800))
-	return uint8(math.Round(maxRarity * math.Pow(share, 0.7)))
-}
 
 // Sign gives the signature that Rate gives for the same title and body.
 func (m *Model) Sign(title, body string) Signature {
@@ -35,7 +24,8 @@ func (m *Model) Sign(title, body string) Signature {
 type weighted struct {
 	key          key
 	weight       float32
-	titled, pair bool
+	titled, told bool // in the title, in the body
+	pair         bool
 }
 
 // collectTerms fills r.terms with the words, pairs of words and concepts.
@@ -47,22 +37,20 @@ func (r *reading) collectTerms() {
 	r.collectWords(r.aside.words, asideWeight, false)
 	for c, at := range r.mentions {
 		if c.kind <= fault {
-			r.collect(weighted{key: c.key, weight: at.prominence() * conceptWeight, titled: !at.body})
+			r.collect(weighted{key: c.key, weight: at.prominence() * conceptWeight, titled: !at.body, told: at.body})
 		}
 	}
 }
 
 func (r *reading) collectWords(words []word, weight float32, titled bool) {
-	const halfway = 400 // words
 	var previous *word
 	for i, w := range words {
 		if isFiller(w.stem) {
 			continue
 		}
-		faded := weight * halfway / (halfway + float32(i))
-		r.collect(weighted{key: w.stem, weight: faded, titled: titled})
+		r.collect(weighted{key: w.stem, weight: weight, titled: titled, told: !titled})
 		if previous != nil && previous.sentence == w.sentence {
-			r.collect(weighted{key: previous.stem.then(w.stem), weight: faded, titled: titled, pair: true})
+			r.collect(weighted{key: previous.stem.then(w.stem), weight: weight, titled: titled, told: !titled, pair: true})
 		}
 		previous = &words[i]
 	}
@@ -74,8 +62,8 @@ func (r *reading) collect(t weighted) {
 		i, r.termAt[t.key] = len(r.terms), len(r.terms)
 		r.terms = append(r.terms, weighted{key: t.key, pair: t.pair})
 	}
-	r.terms[i].weight += t.weight
-	r.terms[i].titled = r.terms[i].titled || t.titled
+	sum := &r.terms[i]
+	sum.weight, sum.titled, sum.told = sum.weight+t.weight, sum.titled || t.titled, sum.told || t.told
 }
 
 func (m *Model) sign(r *reading) Signature {
@@ -87,9 +75,9 @@ func (m *Model) sign(r *reading) Signature {
 			if t.pair {
 				continue
 			}
-			rarity = maxRarity
+			rarity = unknownRarity
 		}
-		t.weight = saturate(t.weight) * float32(rarity)
+		t.weight = sqrt(t.weight) * float32(rarity)
 		if t.pair {
 			t.weight *= pairWeight
 		}

@@ -2,21 +2,21 @@ package score
 
 const (
 	// SimilarFrom is the similarity from which two texts are worth showing together.
-	SimilarFrom = 0.25
+	SimilarFrom = 0.27
 	// FoldFrom is the one from which two issues of a repository very likely report the same fault.
-	FoldFrom = 0.52
+	FoldFrom = 0.53
 	// FoldPullsFrom replaces FoldFrom between two pull requests: successive
 	// changes to one feature are worded alike, but mend different faults.
 	FoldPullsFrom = 0.9
 )
 
-// Signature is a text's most distinctive terms, in at most 255 bytes. Each has
+// Signature is a text's most distinctive terms, in at most 510 bytes. Each has
 // three: two of hash, by which they are sorted, and one of strength.
 type Signature []byte
 
 const (
 	termBytes = 3
-	maxTerms  = 85
+	maxTerms  = 170
 )
 
 // strength is a term's weight, in a vector of length unit, and a top bit set if the title has the term.
@@ -45,8 +45,8 @@ func (o *overlap) add(a, b strength) {
 }
 
 // similarity is the cosine, in which terms that neither title has may at most
-// double the rest: two bodies from one template are not alike for that.
-func (o overlap) similarity() float64 { return min(1, float64(min(o.all, 2*o.titled))/(unit*unit)) }
+// triple the rest: two bodies from one template are not alike for that.
+func (o overlap) similarity() float64 { return min(1, float64(min(o.all, 3*o.titled))/(unit*unit)) }
 
 // Similarity runs from 0, for unrelated texts, to about 1 for identical ones.
 func Similarity(a, b Signature) float64 {

@@ -10,16 +10,8 @@ import (
 	"argh-intake/internal/card"
 )
 
-// Cross-validation across repositories chose these.
-const (
-	relevancePenalty = 4
-	placePenalty     = 4
-	// bareTitle is what a written example with no body counts for in relevance.
-	bareTitle = 0.3
-)
-
-// gradeTargets is what relevance is regressed on. The step that matters is from 1 to 2.
-var gradeTargets = [...]float64{Noise: 0, Ordinary: 0.1, WorthALook: 1, WorthACard: 1.4}
+// placePenalty was chosen by cross-validation across repositories.
+const placePenalty = 4
 
 const folds = 5
 
@@ -55,13 +47,17 @@ func checkEnough(labelled []example) error {
 func newTrainer(labelled, unlabelled []example) *trainer {
 	t := &trainer{examples: slices.Concat(labelled, unlabelled), labelled: len(labelled)}
 	t.vocabulary = chooseVocabulary(t.examples)
-	reader := Model{vocabulary: t.vocabulary}
 	for _, e := range t.examples {
-		r := reader.read(e.Title, e.Body)
-		t.vectors = append(t.vectors, slices.Clone(r.vector))
-		r.release()
+		t.vectors = append(t.vectors, t.vectorOf(e.Title, e.Body))
 	}
 	return t
+}
+
+func (t *trainer) vectorOf(title, body string) []entry {
+	reader := Model{vocabulary: t.vocabulary}
+	r := reader.read(title, body)
+	defer r.release()
+	return slices.Clone(r.vector)
 }
 
 // chooseVocabulary keeps the features that recur, and in more than one
@@ -106,15 +102,11 @@ func chooseVocabulary(examples []example) vocabulary {
 // fit returns a model with no rarities. It also returns each labelled example's
 // log-odds by a model that had not seen its repository, which calibrate the rest.
 func (t *trainer) fit() (m *Model, heldOut []float64) {
-	p, foldOf := t.problem(&relevanceScales, len(t.columns), relevancePenalty), t.folds()
-	targets := make([]float64, len(t.examples))
-	for i, e := range t.examples {
-		targets[i] = gradeTargets[e.grade]
-	}
+	p, foldOf := t.relevanceProblem(), t.folds()
 	margins, outcomes := make([][]entry, t.labelled), make([]bool, t.labelled)
 	for fold := range folds {
 		hidden := func(i int) bool { return i < t.labelled && foldOf[i] == fold }
-		weights := p.ridge(targets, t.importance(hidden))
+		weights := p.solve(hidden)
 		for i := range t.labelled {
 			if hidden(i) {
 				margins[i], outcomes[i] = []entry{{0, float32(predict(weights, p.rows[i]))}}, t.examples[i].grade.relevant()
@@ -127,8 +119,8 @@ func (t *trainer) fit() (m *Model, heldOut []float64) {
 	}
 
 	nothing := func(int) bool { return false }
-	weights, slope := p.ridge(targets, t.importance(nothing)), calibration[0]
-	m = &Model{vocabulary: t.vocabulary, placeWeights: t.fitPlaces(nothing), bias: float32(slope*weights[len(t.columns)] + calibration[1])}
+	weights, slope := p.solve(nothing), calibration[0]
+	m = &Model{vocabulary: t.vocabulary, placeWeights: t.fitPlaces(nothing), bias: float32(slope*weights[len(weights)-1] + calibration[1])}
 	for i, c := range m.columns {
 		m.columns[i].Weight = float32(slope*weights[i]) * relevanceScales[c.Block]
 	}
@@ -139,11 +131,12 @@ func (t *trainer) fit() (m *Model, heldOut []float64) {
 // out of the result, so that a text that says nothing has no likely place.
 func (t *trainer) fitPlaces(hidden func(i int) bool) []perPlace {
 	rows := make([]perPlace, count(t.columns, func(c column) bool { return placeScales[c.Block] > 0 }))
-	p := t.problem(&placeScales, len(rows), placePenalty)
+	vectors := make([][]entry, len(t.examples))
 	targets, importance := make([]float64, len(t.examples)), make([]float64, len(t.examples))
 	for i, e := range t.examples {
-		importance[i] = indicator(e.place != "" && !hidden(i))
+		vectors[i], importance[i] = t.scaled(t.vectors[i], &placeScales), indicator(e.place != "" && !hidden(i))
 	}
+	p := newProblem(vectors, len(rows), placePenalty)
 	for place := range placeCount {
 		for i, e := range t.examples {
 			targets[i] = indicator(e.place == card.BuiltIn.Places[place].ID)
@@ -153,26 +146,6 @@ func (t *trainer) fitPlaces(hidden func(i int) bool) []perPlace {
 		}
 	}
 	return rows
-}
-
-func (t *trainer) problem(s *scales, columns int, penalty float64) problem {
-	rows := make([][]entry, len(t.vectors))
-	for i, vector := range t.vectors {
-		rows[i] = t.scaled(vector, s)
-	}
-	return newProblem(rows, columns, penalty)
-}
-
-// importance weighs the examples for relevance.
-func (t *trainer) importance(hidden func(i int) bool) []float64 {
-	importance := make([]float64, len(t.examples))
-	for i, e := range t.examples {
-		importance[i] = indicator(!hidden(i))
-		if !e.labelled() && e.Body == "" {
-			importance[i] *= bareTitle
-		}
-	}
-	return importance
 }
 
 // folds deals whole repositories, largest first, each to the smallest fold so
@@ -196,27 +169,6 @@ func (t *trainer) folds() []int {
 		}
 	}
 	return foldOf
-}
-
-// termRarities measures the terms of signatures on every item, labelled or not.
-func termRarities(items map[card.Ref]card.Item) map[key]uint8 {
-	const fewestItems = 3
-	counts := map[key]int{}
-	for _, item := range items {
-		r := read(item.Title, item.Body)
-		r.collectTerms()
-		for _, term := range r.terms {
-			counts[term.key]++
-		}
-		r.release()
-	}
-	rarities := map[key]uint8{}
-	for term, n := range counts {
-		if n >= fewestItems {
-			rarities[term] = rarityOf(n, len(items))
-		}
-	}
-	return rarities
 }
 
 func count[T any](values []T, matches func(T) bool) (n int) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -73,6 +74,46 @@ func TestPicksAreNeverTrainedOn(t *testing.T) {
 	}
 }
 
+func TestAHiddenExampleTeachesNothingThroughItsCuts(t *testing.T) {
+	weights := func(grade Grade) []float64 {
+		item := incident
+		item.Ref = card.Ref{Repo: "toy/repo", Number: 1}
+		p := newTrainer([]example{{Item: item, grade: grade}}, writtenExamples()[:40]).relevanceProblem()
+		if rows := count(p.sources, func(source int) bool { return source == 0 }); rows != 3 {
+			t.Errorf("%d rows, want the item, its opening and its title", rows)
+		}
+		return p.solve(func(example int) bool { return example == 0 })
+	}
+	if !slices.Equal(weights(Noise), weights(WorthACard)) {
+		t.Error("the hidden grade moved the weights")
+	}
+}
+
+func TestOpening(t *testing.T) {
+	first := "## Summary\n" + strings.Repeat("word ", openingWords-1) + "last"
+	for body, want := range map[string]string{first + " and more": first, "Too short.": "Too short", "```\nonly code\n```": "", "": ""} {
+		if got := opening(body); got != want {
+			t.Errorf("the opening of %q is %q", body, got)
+		}
+	}
+}
+
+func TestATermThatTitlesRepeatCountsForMore(t *testing.T) {
+	items := map[card.Ref]card.Item{}
+	for n := range 200 {
+		item := card.Item{Title: "Porridge", Body: "It burns."}
+		if n < 10 {
+			item = card.Item{Title: "Deadlock", Body: "Apparently a deadlock."}
+		}
+		items[card.Ref{Number: n}] = item
+	}
+	rarities := termRarities(items)
+	subject, asRare, common := rarities[stemOf("deadlock")], rarities[stemOf("apparently")], rarities[stemOf("burns")]
+	if subject <= asRare || asRare <= common {
+		t.Errorf("a subject has %d, a word as rare %d, a common one %d", subject, asRare, common)
+	}
+}
+
 func TestEvaluateMeasuresWithoutLearningFromDev(t *testing.T) {
 	d := toyDataset()
 	for i := range d.Dev { // dev now wants the opposite of train
@@ -100,6 +141,17 @@ func TestEvaluateMeasuresWithoutLearningFromDev(t *testing.T) {
 		if counts[name] != want {
 			t.Errorf("%s: %q, want %q", name, counts[name], want)
 		}
+	}
+}
+
+func TestLaterReportsHideADuplicateOnlyFromTheWholeSearch(t *testing.T) {
+	var d Dataset
+	for n, title := range append([]string{"Kettle whistles"}, slices.Repeat([]string{"Kettle whistles at dawn"}, 6)...) {
+		d.Items = append(d.Items, card.Item{Ref: card.Ref{Repo: "toy/repo", Number: n + 1}, Title: title, CreatedAt: time.Unix(int64(n), 0)})
+	}
+	d.Duplicates = []Duplicate{{d.Items[1].Ref, d.Items[0].Ref}}
+	if figures := Default().duplicateFigures(d); figures[0].Value != 0 || figures[1].Value != 1 {
+		t.Errorf("got %v, want a miss, then a hit", figures)
 	}
 }
 

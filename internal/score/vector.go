@@ -17,7 +17,7 @@ type scales [blockCount]float32
 var (
 	relevanceScales = scales{
 		titleWords: .5, titlePairs: .15, titleLetters: .6, titleForm: .5, titleConcepts: .3, titleConjunctions: .18,
-		textWords: .6, textPairs: .7, textLetters: .9, textConcepts: .28, textConjunctions: .2, placeVotes: .1, tallies: .15,
+		textWords: .5, textPairs: .7, textLetters: .7, textConcepts: .28, textConjunctions: .2, placeVotes: .1, tallies: .15,
 	}
 	placeScales = scales{titleWords: .4, titleConcepts: .35, textWords: 1, textConcepts: .55, placeVotes: .45}
 )
