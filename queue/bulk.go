@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// breather is the least time between two bulk transactions.
+// breather is the most that a bulk writer rests. After a short transaction,
+// for which no one has had to wait long, it rests less.
 const breather = 2 * time.Millisecond
 
 // Bulk returns a Writer for long work. It pauses between transactions, so that
@@ -16,13 +17,14 @@ func (db *DB) Bulk() Writer { return &bulk{DB: db} }
 type bulk struct {
 	*DB
 	mu        sync.Mutex
-	lastWrite time.Time
+	restUntil time.Time
 }
 
 func (b *bulk) Write(ctx context.Context, change func(Tx) error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	time.Sleep(breather - time.Since(b.lastWrite))
-	defer func() { b.lastWrite = time.Now() }()
+	time.Sleep(time.Until(b.restUntil))
+	start := time.Now()
+	defer func() { b.restUntil = time.Now().Add(min(breather, time.Since(start)/4)) }()
 	return b.DB.Write(ctx, change)
 }

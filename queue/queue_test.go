@@ -13,6 +13,8 @@ import (
 	"time"
 )
 
+var note = Setting[string]{"note"}
+
 func open(t *testing.T, path string) *DB {
 	t.Helper()
 	db, err := Open(t.Context(), path, time.Now)
@@ -32,7 +34,7 @@ func write(t *testing.T, db *DB, change func(Tx) error) {
 
 func requireNote(t *testing.T, db *DB, want string) {
 	t.Helper()
-	if got, err := RatedUnder.Get(db.Read(t.Context())); got != want || err != nil {
+	if got, err := note.Get(db.Read(t.Context())); got != want || err != nil {
 		t.Fatalf("stored %q, %v; want %q", got, err, want)
 	}
 }
@@ -81,7 +83,7 @@ func TestProcessesShareANewFile(t *testing.T) {
 func TestAMigrationIsBackedUpAndThenRefusedByTheOlderProgram(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "intake.db")
 	db := open(t, path)
-	write(t, db, func(tx Tx) error { return RatedUnder.Set(tx, "before") })
+	write(t, db, func(tx Tx) error { return note.Set(tx, "before") })
 	next := fstest.MapFS{}
 	names, _ := fs.Glob(migrations, "migrations/*")
 	for _, name := range names {
@@ -145,14 +147,14 @@ func TestVerifyFindsDamage(t *testing.T) {
 func TestAFullDiskLosesNothing(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "intake.db"))
 	write(t, db, func(tx Tx) error {
-		return errors.Join(RatedUnder.Set(tx, "safe"), tx.exec(`PRAGMA max_page_count = 1`))
+		return errors.Join(note.Set(tx, "safe"), tx.exec(`PRAGMA max_page_count = 1`))
 	})
-	err := db.Write(t.Context(), func(tx Tx) error { return RatedUnder.Set(tx, strings.Repeat("x", 1<<20)) })
+	err := db.Write(t.Context(), func(tx Tx) error { return note.Set(tx, strings.Repeat("x", 1<<20)) })
 	if err == nil || !strings.Contains(err.Error(), "disk is full") {
 		t.Errorf("on a full disk: %v", err)
 	}
 	requireNote(t, db, "safe")
-	write(t, db, func(tx Tx) error { return RatedUnder.Set(tx, "later") })
+	write(t, db, func(tx Tx) error { return note.Set(tx, "later") })
 }
 
 func TestADeadWorkerHoldsNoLease(t *testing.T) {

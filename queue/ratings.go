@@ -12,12 +12,13 @@ func (tx Tx) saveRating(id card.ItemID, r Rating) error {
 	return tx.exec(`REPLACE INTO ratings VALUES (?, ?, ?, ?)`, id, r.Score, r.Qualifies, []byte(r.Signature))
 }
 
-// Rerate stores items' new ratings, and marks as due those that a card could care about.
+// Rerate stores items' new ratings, and marks as due those that deserve a card or are in a live one.
 func (tx Tx) Rerate(records []Record) error {
 	for _, r := range records {
 		err := tx.saveRating(r.ID, r.Rating)
 		if err == nil && (r.Qualifies || r.Card != 0) {
-			err = tx.MarkDue(r.ID)
+			err = tx.exec(`INSERT OR IGNORE INTO due_items SELECT ? WHERE NOT EXISTS (
+				SELECT 1 FROM cards WHERE id = ? AND +state NOT IN `+liveStates+`)`, r.ID, r.Card)
 		}
 		if err != nil {
 			return err
@@ -26,11 +27,11 @@ func (tx Tx) Rerate(records []Record) error {
 	return nil
 }
 
-// WorthRerating lists the items stored since a time, and those of cards in triage.
+// WorthRerating lists the items stored since a time, and those of live cards.
 func (v View) WorthRerating(since time.Time) ([]card.ItemID, error) {
 	return all(v, value[card.ItemID], `
 		SELECT id FROM items WHERE stored_at >= ?
-		UNION SELECT item_id FROM card_items JOIN cards ON cards.id = card_id WHERE state IN ('new', 'snoozed')`, unix(since))
+		UNION SELECT item_id FROM card_items JOIN cards ON cards.id = card_id WHERE state IN `+liveStates, unix(since))
 }
 
 // Signed is an item's signature.

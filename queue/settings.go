@@ -16,7 +16,7 @@ var (
 	CreatedAt    = Setting[time.Time]{"created_at"}
 	Invited      = Setting[bool]{"invited"} // someone has been given a sign-in link
 	Learned      = Setting[Learning]{"learned"}
-	RatedUnder   = Setting[string]{"rated_under"} // digest of the model and rules behind the stored ratings
+	RatedUnder   = Setting[Regime]{"rated_under"}
 	GitHubQuota  = Setting[card.Quota]{"quota"}
 	Notified     = Setting[Notifications]{"notified"}
 )
@@ -26,6 +26,12 @@ type Learning struct {
 	Taste     score.Taste     `json:"taste"`
 	Through   card.DecisionID `json:"through"` // the last decision considered
 	AdoptedAt time.Time       `json:"adopted_at,omitzero"`
+}
+
+// Regime is what the stored ratings were made under, as two digests.
+type Regime struct {
+	Ranking string `json:"ranking"` // the weights and the taste
+	Rules   string `json:"rules"`   // the threshold and the repositories' settings
 }
 
 // Notifications records what the webhook has been told.

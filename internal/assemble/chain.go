@@ -49,7 +49,7 @@ func (a *Assembler) walk(v queue.View, self card.ID, start ...card.ItemID) (chai
 func (a *Assembler) TrustedEdges(v queue.View, id card.ItemID) ([]queue.Edge, error) {
 	edges, err := v.Edges(id)
 	return slices.DeleteFunc(edges, func(e queue.Edge) bool {
-		return !a.Trusts(v, e.From.Repo, e.To.Repo) || e.Kind == card.Reverts && !e.From.Repo.Is(e.To.Repo)
+		return !a.Trusts(v, e.From, e.To) || e.Kind == card.Reverts && !e.From.Is(e.To)
 	}), err
 }
 

@@ -4,10 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"argh-intake/internal/card"
 	"argh-intake/internal/score"
@@ -20,6 +19,8 @@ const (
 	// secondChance is how far back items are rated again when the ranking changes.
 	secondChance = 3 * 24 * time.Hour
 	rerateBatch  = 100
+	// visible is the least change of score worth storing.
+	visible = 0.005
 )
 
 // Learn retrains the ranking on any new decisions and returns the scorer to
@@ -33,23 +34,20 @@ func (a *Assembler) Learn(ctx context.Context, w queue.Writer) (*Scorer, error) 
 	if err != nil {
 		return nil, err
 	}
-	rules, err := json.Marshal(struct {
-		Weights   string
-		Taste     score.Taste
-		Threshold float64
-		Repos     string
-	}{s.model.Version(), learned.Taste, a.Config.Score.Threshold, fmt.Sprint(a.Config.Repos)}, queue.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	digest := fmt.Sprintf("%.8x", sha256.Sum256(rules))
-	if before, err := queue.RatedUnder.Get(w.Read(ctx)); err != nil || before == digest {
+	regime := queue.Regime{Ranking: digest(s.model.Version(), learned.Taste), Rules: digest(a.Config.Score.Threshold, a.Config.Repos)}
+	before, err := queue.RatedUnder.Get(w.Read(ctx))
+	if err != nil || before == regime {
 		return s, err
 	}
-	if err := s.rerate(ctx, w); err != nil {
+	if err := s.rerate(ctx, w, before.Rules != regime.Rules); err != nil {
 		return nil, fmt.Errorf("rate items again: %w", err)
 	}
-	return s, w.Write(ctx, func(tx queue.Tx) error { return queue.RatedUnder.Set(tx, digest) })
+	return s, w.Write(ctx, func(tx queue.Tx) error { return queue.RatedUnder.Set(tx, regime) })
+}
+
+// digest relies on fmt, which prints maps in order and patterns as their source.
+func digest(values ...any) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, values...)))
 }
 
 func (a *Assembler) retrain(ctx context.Context, w queue.Writer) (queue.Learning, error) {
@@ -97,7 +95,9 @@ func readLessons(v queue.View) (lessons []score.Lesson, _ error) {
 	return lessons, err
 }
 
-func (s *Scorer) rerate(ctx context.Context, w queue.Writer) error {
+// rerate also brings every live card up to date if the rules are new, since
+// those name its project and its tag family.
+func (s *Scorer) rerate(ctx context.Context, w queue.Writer, newRules bool) error {
 	v := w.Read(ctx)
 	ids, err := v.WorthRerating(v.Now.Add(-secondChance))
 	if err != nil {
@@ -107,7 +107,7 @@ func (s *Scorer) rerate(ctx context.Context, w queue.Writer) error {
 		var changed []queue.Record
 		err := eachRecord(v, batch, func(r queue.Record, repo queue.Repo) {
 			before := r.Rating
-			if r.Rating = s.rate(r.Item, repo); r.Score != before.Score || r.Qualifies != before.Qualifies || r.Card != 0 {
+			if r.Rating = s.rate(r.Item, repo); math.Abs(r.Score-before.Score) >= visible || r.Qualifies != before.Qualifies || newRules && r.Card != 0 {
 				changed = append(changed, r)
 			}
 		})
