@@ -29,10 +29,10 @@ func priority(c *card.Card) float64 {
 	return p
 }
 
-// AnyState, in a filter, lets through cards of every state.
+// AnyState lets cards of every state through a filter.
 const AnyState card.State = "all"
 
-// Unplaced, in a filter, selects the cards that have no place.
+// Unplaced makes a filter select the cards that have no place.
 const Unplaced card.PlaceID = "none"
 
 // CardFilter narrows a list of cards. Its zero value is the inbox: pending

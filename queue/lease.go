@@ -23,47 +23,51 @@ var (
 
 type holder struct {
 	Run     card.RunID `json:"run"`
-	Host    string     `json:"host"`
 	PID     int        `json:"pid"`
 	Expires time.Time  `json:"expires"`
 }
 
 var leaseHolder = Setting[holder]{"lease"}
 
-// alive is false once the term is over, or at once for a process of this host
-// that has gone. A wrong "false" is safe: the old holder can no longer write.
-func (h holder) alive(now time.Time, host string) bool {
-	return now.Before(h.Expires) && (h.Host != host || !errors.Is(syscall.Kill(h.PID, 0), syscall.ESRCH))
-}
-
 // Lease is the right to be the one worker. Each of its transactions checks,
 // at the time of writing, that the right still stands.
 type Lease struct {
 	Writer
 	Run card.RunID
+	// presence is a file on which each worker holds a shared lock. The system
+	// drops it when a worker dies, so the next need not wait out the term.
+	presence *os.File
 }
 
 // BeginRun records the start of a run and takes the lease, or fails with ErrBusy.
 func (db *DB) BeginRun(ctx context.Context) (*Lease, error) {
-	host, err := os.Hostname()
+	presence, err := os.OpenFile(db.path+".lock", os.O_CREATE|os.O_RDONLY, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	lease := &Lease{Writer: db.Bulk()}
-	return lease, db.Write(ctx, func(tx Tx) error {
-		current, err := leaseHolder.Get(tx.View)
-		if err != nil {
-			return err
-		}
-		if current.alive(tx.Now, host) {
-			return fmt.Errorf("%w (run %d, process %d on %s)", ErrBusy, current.Run, current.PID, current.Host)
-		}
-		lease.Run, err = one(tx.View, value[card.RunID], `INSERT INTO runs (started_at) VALUES (?) RETURNING id`, unix(tx.Now))
-		if err != nil {
-			return err
-		}
-		return leaseHolder.Set(tx, holder{lease.Run, host, os.Getpid(), tx.Now.Add(LeaseTerm)})
-	})
+	lease := &Lease{Writer: db.Bulk(), presence: presence}
+	if err := db.Write(ctx, lease.take); err != nil {
+		return nil, errors.Join(err, presence.Close())
+	}
+	return lease, nil
+}
+
+func (l *Lease) take(tx Tx) error {
+	current, err := leaseHolder.Get(tx.View)
+	if err != nil {
+		return err
+	}
+	lock := func(how int) error { return syscall.Flock(int(l.presence.Fd()), how|syscall.LOCK_NB) }
+	if alone := lock(syscall.LOCK_EX) == nil; !alone && tx.Now.Before(current.Expires) {
+		return fmt.Errorf("%w (run %d, process %d)", ErrBusy, current.Run, current.PID)
+	}
+	if err := lock(syscall.LOCK_SH); err != nil {
+		return fmt.Errorf("lock %s: %w", l.presence.Name(), err)
+	}
+	if l.Run, err = one(tx.View, value[card.RunID], `INSERT INTO runs (started_at) VALUES (?) RETURNING id`, unix(tx.Now)); err != nil {
+		return err
+	}
+	return leaseHolder.Set(tx, holder{l.Run, os.Getpid(), tx.Now.Add(LeaseTerm)})
 }
 
 // Write is DB.Write for the worker. It renews the lease, or fails with ErrLeaseLost.
@@ -86,6 +90,7 @@ func (l *Lease) Write(ctx context.Context, change func(Tx) error) error {
 
 // End records how the run went and gives up the lease.
 func (l *Lease) End(ctx context.Context, report Report) error {
+	defer l.presence.Close()
 	return l.Write(ctx, func(tx Tx) error {
 		if err := tx.exec(`UPDATE runs SET ended_at = ?, report = ? WHERE id = ?`, unix(tx.Now), doc(&report), l.Run); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -159,17 +158,12 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 
 func TestADeadWorkerHoldsNoLease(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "intake.db"))
-	gone := exec.Command("true")
-	host, err := os.Hostname()
-	if err := errors.Join(err, gone.Run()); err != nil {
-		t.Fatal(err)
+	first, err := db.BeginRun(t.Context())
+	if _, beside := db.BeginRun(t.Context()); err != nil || !errors.Is(beside, ErrBusy) {
+		t.Fatalf("the first run: %v; another beside it: %v", err, beside)
 	}
-	for host, want := range map[string]error{host: nil, "elsewhere": ErrBusy} {
-		write(t, db, func(tx Tx) error {
-			return leaseHolder.Set(tx, holder{1, host, gone.Process.Pid, tx.Now.Add(time.Hour)})
-		})
-		if _, err := db.BeginRun(t.Context()); !errors.Is(err, want) {
-			t.Errorf("a holder on %s: %v, want %v", host, err, want)
-		}
+	first.presence.Close() // as its death would
+	if _, err := db.BeginRun(t.Context()); err != nil {
+		t.Errorf("after its death: %v", err)
 	}
 }

@@ -23,8 +23,8 @@ func opinionOf(s card.Score, place card.PlaceID, patterns []card.Pattern) opinio
 }
 
 type scoreJSON struct {
-	ID      card.Ref    `json:"id"`
-	Opinion opinionJSON `json:",embed"`
+	ID card.Ref `json:"id"`
+	opinionJSON
 }
 
 type itemJSON struct {
@@ -43,25 +43,25 @@ func itemOf(s queue.Summary) itemJSON {
 }
 
 type cardJSON struct {
-	ID              card.ID                    `json:"id"`
-	Slug            card.Slug                  `json:"slug"`
-	State           card.State                 `json:"state"`
-	PendingRevision bool                       `json:"pending_revision"`
-	MergedInto      card.ID                    `json:"merged_into,omitzero"`
-	SnoozedUntil    time.Time                  `json:"snoozed_until,omitzero"`
-	Project         string                     `json:"project"`
-	Title           string                     `json:"title"`
-	Opinion         opinionJSON                `json:",embed"`
-	Judgement       *card.Judgement            `json:"judgement,omitzero"`
-	Items           []card.Ref                 `json:"items"`
-	Evidence        card.Evidence              `json:"evidence"`
-	Similar         []card.Match               `json:"similar"`
-	Folded          []card.ID                  `json:"folded"`
-	Precedent       card.Decision              `json:"earlier_decision,omitzero"`
-	Slots           []card.Slot                `json:"slots"`
-	Origins         map[card.Field]card.Origin `json:"origins"`
-	Findings        []card.Finding             `json:"findings"`
-	Draft           *card.Draft                `json:"draft,omitzero"`
+	ID              card.ID    `json:"id"`
+	Slug            card.Slug  `json:"slug"`
+	State           card.State `json:"state"`
+	PendingRevision bool       `json:"pending_revision"`
+	MergedInto      card.ID    `json:"merged_into,omitzero"`
+	SnoozedUntil    time.Time  `json:"snoozed_until,omitzero"`
+	Project         string     `json:"project"`
+	Title           string     `json:"title"`
+	opinionJSON
+	Judgement *card.Judgement            `json:"judgement,omitzero"`
+	Items     []card.Ref                 `json:"items"`
+	Evidence  card.Evidence              `json:"evidence"`
+	Similar   []card.Match               `json:"similar"`
+	Folded    []card.ID                  `json:"folded"`
+	Precedent card.Decision              `json:"earlier_decision,omitzero"`
+	Slots     []card.Slot                `json:"slots"`
+	Origins   map[card.Field]card.Origin `json:"origins"`
+	Findings  []card.Finding             `json:"findings"`
+	Draft     *card.Draft                `json:"draft,omitzero"`
 	// From `show` only:
 	Suggestions []assemble.Suggestion `json:"suggestions,omitzero"`
 	History     []card.Decision       `json:"history,omitzero"`
@@ -70,7 +70,7 @@ type cardJSON struct {
 func cardOf(v queue.View, c *card.Card) (cardJSON, error) {
 	record := cardJSON{
 		ID: c.ID, Slug: c.Slug(), State: c.State, PendingRevision: c.PendingRevision(), MergedInto: c.MergedInto, SnoozedUntil: c.SnoozedUntil,
-		Project: c.Project, Title: c.Title, Opinion: opinionOf(c.Score, c.Place(), c.Patterns()), Judgement: c.Judgement, Items: c.Items,
+		Project: c.Project, Title: c.Title, opinionJSON: opinionOf(c.Score, c.Place(), c.Patterns()), Judgement: c.Judgement, Items: c.Items,
 		Evidence: c.Evidence, Similar: c.Similar, Origins: map[card.Field]card.Origin{}, Findings: c.Findings, Draft: c.Draft,
 	}
 	for _, id := range card.SlotIDs {

@@ -67,6 +67,7 @@ github:
   url: https://git.example/api/v3/
   concurrency: 4
   detail_requests: 0
+  timeout: 20s
 score: {threshold: .7, weights: w.bin}
 model:
   name: 4.10 # stays as typed
@@ -95,7 +96,7 @@ func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 	want := &Config{
 		Path: path, Database: filepath.Join(dir, "data", "q.db"), Lookback: 36 * time.Hour, Retention: 28 * day,
 		Listen: ":9000", PublicURL: "https://argh.example/intake", Site: filepath.Join(filepath.Dir(dir), "site"),
-		GitHub: GitHub{URL: "https://git.example/api/v3", Concurrency: 4},
+		GitHub: GitHub{URL: "https://git.example/api/v3", Concurrency: 4, Timeout: 20 * time.Second},
 		Score:  Score{Threshold: 0.7, Weights: filepath.Join(dir, "w.bin")},
 		Model: Model{
 			Name: "4.10", URL: "http://127.0.0.1:11434/v1", DailyCards: 3, DailyTokens: 10_000, Concurrency: 1,

@@ -27,14 +27,14 @@ func withCards(t testing.TB, n int) (*rig.Rig, triage.Triage) {
 	return r, r.As("editor")
 }
 
-func refusal(t *testing.T, mentions string) func(card.Decision, error) *triage.Refusal {
-	return func(_ card.Decision, err error) *triage.Refusal {
+func refusal(t *testing.T, mentions string) func(card.Decision, error) []card.Finding {
+	return func(_ card.Decision, err error) []card.Finding {
 		t.Helper()
 		r, ok := errors.AsType[*triage.Refusal](err)
 		if !ok || !strings.Contains(r.Reason, mentions) {
 			t.Fatalf("got %v, want a refusal that mentions %q", err, mentions)
 		}
-		return r
+		return r.Findings
 	}
 }
 
@@ -46,8 +46,8 @@ func TestPublishingNeedsWholeTextsAndNoBlockingFinding(t *testing.T) {
 	t.Parallel()
 	r, desk := withCards(t, 1)
 	ctx, target := t.Context(), r.Target("#1")
-	if got := refusal(t, "not ready")(desk.Publish(ctx, target)); len(got.Findings) != 8 {
-		t.Errorf("findings = %v, want the hero's eight texts", got.Findings)
+	if got := refusal(t, "not ready")(desk.Publish(ctx, target)); len(got) != 8 {
+		t.Errorf("findings = %v, want the hero's eight texts", got)
 	}
 	rig.Must(desk.Edit(ctx, target.ID, triage.Edit{Texts: rig.Hero()}))(t)
 	rig.Must(desk.Edit(ctx, target.ID, setText(kitchenHeading, "The cook writes to chef@example.com about it")))(t)

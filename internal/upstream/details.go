@@ -59,7 +59,7 @@ type wireEvent struct {
 	CreatedAt   time.Time `json:"created_at"`
 	Source      struct {
 		Issue *struct {
-			Item       wireItem `json:",embed"`
+			wireItem
 			Repository struct {
 				Private bool `json:"private"`
 			} `json:"repository"`
@@ -79,7 +79,7 @@ func (c *Client) Thread(ctx context.Context, repo card.Profile, number int, etag
 		case e.Event == "commented" && !author.Bot:
 			thread.Comments = append(thread.Comments, card.Comment{ID: e.ID, Author: author, Body: e.Body, At: e.CreatedAt.UTC()})
 		case e.Event == "cross-referenced" && source != nil && !source.Repository.Private:
-			if item, err := source.Item.item(""); err == nil {
+			if item, err := source.item(""); err == nil {
 				thread.Mentions = append(thread.Mentions, item)
 			}
 		}
