@@ -19,6 +19,8 @@ const (
 	// flood of reports does not hide the same mechanism elsewhere.
 	candidates  = 30
 	matchesKept = 3
+	// dossierFrom is lower than score.SimilarFrom: a dossier retells its thread in other words.
+	dossierFrom = 0.15
 )
 
 type neighbors struct {
@@ -92,7 +94,7 @@ func (s *Scorer) findSimilar(v queue.View, c *card.Card, lead queue.Record) erro
 		}
 	}
 	for slug, signature := range s.neighbors.dossiers {
-		if near := score.Similarity(lead.Signature, signature); near >= score.SimilarFrom {
+		if near := score.Similarity(lead.Signature, signature); near >= dossierFrom {
 			onSite = append(onSite, card.Match{Dossier: slug, Similarity: near})
 		}
 	}

@@ -40,7 +40,7 @@ func (p *Poller) Lists(ctx context.Context) error {
 	if err == nil {
 		err = p.readBacklog(ctx, repos)
 	}
-	return errors.Join(err, p.recordFailures(ctx, repos, turn))
+	return cmp.Or(err, p.recordFailures(ctx, repos, turn))
 }
 
 // watched returns the config's repositories, the longest-waiting first.

@@ -73,20 +73,22 @@ type fault struct{ error }
 
 func (f fault) Unwrap() error { return f.error }
 
-// asked marks an error as GitHub's. If time ran out, that is the cause.
+// asked marks an error as GitHub's, unless the request was cut short on our side.
 func asked(ctx context.Context, err error) error {
-	switch {
+	switch cause := context.Cause(ctx); {
 	case err == nil:
 		return nil
-	case ctx.Err() != nil:
-		return fault{context.Cause(ctx)}
+	case errors.Is(cause, upstream.ErrPutOff):
+		return fault{cause}
+	case cause != nil:
+		return cause
 	}
 	return fault{err}
 }
 
 // note files what went wrong with a repository, and returns only what must end the run.
 func (p *Poller) note(repo queue.Repo, err error) error {
-	if _, ok := errors.AsType[fault](err); !ok || errors.Is(err, context.Canceled) {
+	if _, ok := errors.AsType[fault](err); !ok {
 		return err
 	}
 	p.mu.Lock()

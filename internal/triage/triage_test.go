@@ -3,6 +3,8 @@ package triage_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 
 	"argh-intake/internal/card"
 	"argh-intake/internal/draft/check"
+	"argh-intake/internal/publish/site"
 	"argh-intake/internal/rig"
 	"argh-intake/internal/triage"
 	"argh-intake/queue"
@@ -220,5 +223,34 @@ func TestPromoteFetchesWhatIsNotStored(t *testing.T) {
 	refusal(t, "404")(desk.Promote(t.Context(), r.Ref("other/tool#10")))
 	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.List(queue.CardFilter{})) != 0 {
 		t.Error("undo left the card in the inbox")
+	}
+}
+
+func TestACardEnrichesTheDossierThatItResembles(t *testing.T) {
+	t.Parallel()
+	first, _ := withCards(t, 1)
+	first.Publish("#1")
+	plan := rig.Must(site.New().Plan(rig.Must(first.View().Publications())(t), nil))(t)
+	out, checkout := filepath.Join(t.TempDir(), "out"), t.TempDir()
+	first.OK(plan.Write(out))
+	first.OK(os.CopyFS(filepath.Join(checkout, "data"), os.DirFS(filepath.Join(out, "navigation"))))
+	first.OK(os.CopyFS(filepath.Join(checkout, "data/entities"), os.DirFS(filepath.Join(out, "source"))))
+	slug := first.Card("#1").Slug()
+
+	r := rig.New(t)
+	r.Config.Site = checkout
+	r.Put("#1", rig.Incident, rig.Text("Retry replays a tool call that already succeeded", "The reply is lost, so the effect happens a second time."))
+	r.Run()
+	if similar := r.Card("#1").Similar; len(similar) != 1 || similar[0].Dossier != slug {
+		t.Fatalf("similar = %v, want the dossier %s", similar, slug)
+	}
+	ctx, desk, target := t.Context(), r.As("editor"), r.Target("#1")
+	rig.Must(desk.Edit(ctx, target.ID, triage.Edit{Texts: rig.Hero(), Slug: &slug}))(t)
+	refusal(t, "already has")(desk.Publish(ctx, target))
+	rig.Must(desk.Edit(ctx, target.ID, triage.Edit{Enrich: &slug, Reproduced: new(true)}))(t)
+	rig.Must(desk.Publish(ctx, target))(t)
+	plan = rig.Must(rig.Must(site.Read(checkout))(t).Plan(rig.Must(r.View().Publications())(t), nil))(t)
+	if len(plan.New)+len(plan.Conflicts) > 0 || !slices.Equal(plan.Updated, []card.Slug{slug}) {
+		t.Errorf("plan = %+v", plan)
 	}
 }
