@@ -88,12 +88,12 @@ func (tx Tx) SaveCard(c *card.Card) error {
 }
 
 // CardOf returns the card that holds an item, or 0, and whether a person has touched it.
-func (v View) CardOf(item card.ItemID) (id card.ID, touched bool, err error) {
+func (v View) CardOf(item card.ItemID) (id card.ID, decided bool, err error) {
 	id, err = one(v, value[card.ID], `SELECT coalesce(max(card_id), 0) FROM card_items WHERE item_id = ?`, item)
 	if err == nil && id != 0 {
-		touched, err = v.Touched(id)
+		decided, err = v.Touched(id)
 	}
-	return id, touched, err
+	return id, decided, err
 }
 
 // Members lists a card's items.
@@ -135,9 +135,12 @@ func (tx Tx) SetMembers(id card.ID, items []card.ItemID) error {
 	return nil
 }
 
-// MergedInto lists the cards that were merged into one, the latest made first.
+// MergedInto lists the cards that were merged into one, directly or not, the latest made first.
 func (v View) MergedInto(id card.ID) ([]card.ID, error) {
-	return all(v, value[card.ID], `SELECT id FROM cards WHERE state = 'merged' AND merged_into = ? ORDER BY id DESC`, id)
+	return all(v, value[card.ID], `
+		WITH RECURSIVE merged (id) AS (
+			SELECT ?1 UNION SELECT cards.id FROM cards JOIN merged ON merged_into = merged.id WHERE state = 'merged')
+		SELECT id FROM merged WHERE id != ?1 ORDER BY id DESC`, id)
 }
 
 // PublishedAs returns the card that is public under a slug, or 0.

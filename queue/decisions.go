@@ -19,6 +19,7 @@ const (
 // Change is what a decision did to one card, as JSON merge patches of its document.
 type Change struct {
 	Card     card.ID
+	Carried  bool // along with the card that it was folded under
 	Verdict  Verdict
 	Forward  string
 	Backward string
@@ -44,7 +45,7 @@ func (tx Tx) Record(by card.Person, action card.Action, note string, changes []C
 			break
 		}
 		d.Cards = append(d.Cards, c.Card)
-		err = tx.exec(`INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)`, d.ID, c.Card, c.Verdict, c.Forward, c.Backward)
+		err = tx.exec(`INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)`, d.ID, c.Card, c.Carried, c.Verdict, c.Forward, c.Backward)
 	}
 	return d, err
 }
@@ -69,9 +70,12 @@ func (v View) LastDecision() (card.DecisionID, error) {
 	return one(v, value[card.DecisionID], `SELECT coalesce(max(id), 0) FROM decisions`)
 }
 
-// Touched reports whether a decision on the card still stands.
+// touched holds for a card on which a decision stands, other than one that only carried it along.
+const touched = `EXISTS (SELECT 1 FROM standing_changes WHERE card_id = cards.id AND NOT carried)`
+
+// Touched reports whether a person's decision on this very card stands.
 func (v View) Touched(id card.ID) (bool, error) {
-	return one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM standing_changes WHERE card_id = ?)`, id)
+	return one(v, value[bool], `SELECT `+touched+` FROM cards WHERE id = ?`, id)
 }
 
 // Revoke marks a decision as undone and returns its changes.
@@ -79,8 +83,8 @@ func (tx Tx) Revoke(id card.DecisionID) ([]Change, error) {
 	if err := tx.exec(`UPDATE decisions SET undone = TRUE WHERE id = ?`, id); err != nil {
 		return nil, err
 	}
-	return all(tx.View, func(c *Change) []any { return []any{&c.Card, &c.Verdict, &c.Forward, &c.Backward} },
-		`SELECT card_id, verdict, forward, backward FROM changes WHERE decision_id = ? ORDER BY id`, id)
+	return all(tx.View, func(c *Change) []any { return []any{&c.Card, &c.Carried, &c.Verdict, &c.Forward, &c.Backward} },
+		`SELECT card_id, carried, verdict, forward, backward FROM changes WHERE decision_id = ? ORDER BY id`, id)
 }
 
 // Opinion is what the decisions that stand say of one card.

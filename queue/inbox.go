@@ -22,7 +22,11 @@ var gradeCredit = map[int]float64{0: -1, 1: -0.6, 2: -0.1, 3: 0.3}
 // priority credits a late arrival instead of debiting age, which gives the
 // same order and never needs updating.
 func priority(c *card.Card) float64 {
-	p := math.Log(max(c.Score.Value, 0.05)) + agePenalty*float64(c.WaitingSince.Unix())/(24*time.Hour).Seconds()
+	p := agePenalty * float64(c.WaitingSince.Unix()) / (24 * time.Hour).Seconds()
+	if c.Promoted {
+		return p + gradeCredit[3]
+	}
+	p += math.Log(max(c.Score.Value, 0.05))
 	if c.Judgement != nil {
 		p += gradeCredit[c.Judgement.Grade]
 	}

@@ -20,13 +20,14 @@ type Rating struct {
 // Bookmarks let details be fetched again only if they changed.
 type Bookmarks struct {
 	// ThreadAt and PullAt are the item's UpdatedAt when each was last read.
-	ThreadAt   time.Time  `json:"thread_at,omitzero"`
-	PullAt     time.Time  `json:"pull_at,omitzero"`
-	ItemETag   card.ETag  `json:"item_etag,omitzero"`
-	ThreadETag card.ETag  `json:"thread_etag,omitzero"`
-	PullETag   card.ETag  `json:"pull_etag,omitzero"`
-	FilesOf    string     `json:"files_of,omitzero"`  // the head commit whose files are stored
-	DeadEnds   []card.Ref `json:"dead_ends,omitzero"` // linked items that cannot be read
+	ThreadAt    time.Time  `json:"thread_at,omitzero"`
+	PullAt      time.Time  `json:"pull_at,omitzero"`
+	RecheckedAt time.Time  `json:"rechecked_at,omitzero"`
+	ItemETag    card.ETag  `json:"item_etag,omitzero"`
+	ThreadETag  card.ETag  `json:"thread_etag,omitzero"`
+	PullETag    card.ETag  `json:"pull_etag,omitzero"`
+	FilesOf     string     `json:"files_of,omitzero"`  // the head commit whose files are stored
+	DeadEnds    []card.Ref `json:"dead_ends,omitzero"` // linked items that cannot be read
 }
 
 // Record is a stored item.

@@ -98,6 +98,11 @@ func (tx Tx) SaveProfile(id RepoID, p card.Profile) error {
 		p.Name, p.GitHubID, doc(&p), id, p.Name, id)
 }
 
+// ForgetNames frees a repository's names for another. SaveProfile must give it a new one.
+func (tx Tx) ForgetNames(id RepoID) error {
+	return tx.exec(`DELETE FROM repo_names WHERE repo_id = ?`, id)
+}
+
 // AbsorbRepo moves a twin's names, items and cards to the repository. Where
 // both hold an item, the twin's copy is linked to the other as its duplicate.
 func (tx Tx) AbsorbRepo(id, twin RepoID) error {

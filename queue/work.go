@@ -23,7 +23,7 @@ func (v View) Readings(recheckBefore time.Time) ([]Reading, error) {
 				`+needsRecheck+` AS recheck
 			FROM cards WHERE state IN `+liveStates+`)
 		WHERE unread OR recheck
-		ORDER BY
+		ORDER BY stumbled,
 			-- Daily rechecks take turns with new cards, so that neither starves.
 			picked AND unread DESC,
 			row_number() OVER (PARTITION BY picked ORDER BY iif(picked, checked_at, folded), priority DESC)`, unix(recheckBefore))
@@ -53,14 +53,19 @@ func (tx Tx) MarkUnread(id card.ID) error {
 	return tx.exec(`UPDATE cards SET unread = TRUE WHERE id = ?`, id)
 }
 
+// MarkStumbled sends a card whose reading failed to the back of the line.
+func (tx Tx) MarkStumbled(id card.ID) error {
+	return tx.exec(`UPDATE cards SET stumbled = TRUE WHERE id = ?`, id)
+}
+
 // MarkRead says that a reading is done.
 func (tx Tx) MarkRead(r Reading) error {
-	return tx.exec(`UPDATE cards SET unread = FALSE, checked_at = iif(?, ?, checked_at) WHERE id = ?`, r.Recheck, unix(tx.Now), r.Card)
+	return tx.exec(`UPDATE cards SET unread = FALSE, stumbled = FALSE, checked_at = iif(?, ?, checked_at) WHERE id = ?`, r.Recheck, unix(tx.Now), r.Card)
 }
 
 // draftable holds for a card that no model has seen, whose items are all known to be public.
 const draftable = `drafted_at = 0 AND status != 'unavailable'
-	AND EXISTS (SELECT 1 FROM card_items WHERE card_id = cards.id)
+	AND EXISTS (SELECT 1 FROM card_items LEFT JOIN details USING (item_id) WHERE card_id = cards.id AND document ->> 'gone' IS NOT TRUE)
 	AND NOT EXISTS (
 		SELECT 1 FROM card_items JOIN items ON items.id = item_id JOIN repos ON repos.id = items.repo_id
 		WHERE card_id = cards.id AND profile ->> 'public' IS NOT TRUE)`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"os/user"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,7 +64,9 @@ func (a *app) printOutcome(d card.Decision) error {
 		case c.PendingRevision():
 			a.say("Card %d has a pending revision: readers see it once you publish again.", c.ID)
 		case c.State == card.StatePublished:
-			a.say("Card %d is published as %s.", c.ID, c.Slug())
+			a.say("Card %d is published as %s, with %s.", c.ID, c.Slug(), publicSlots(c))
+		case c.State == card.StateRejected && d.Action != card.Undo && c.ID != d.Cards[0] && c.Fold == cards[0].Fold:
+			a.say("Card %d, a close match, is rejected.", c.ID)
 		case c.State == card.StateMerged:
 			a.say("Card %d is merged into card %d.", c.ID, c.MergedInto)
 		case c.State == card.StateSnoozed:
@@ -76,6 +79,19 @@ func (a *app) printOutcome(d card.Decision) error {
 		}
 	}
 	return nil
+}
+
+// publicSlots names what went out, so that a model's text never does so unnoticed.
+func publicSlots(c *card.Card) string {
+	var names []string
+	for _, slot := range c.Publication.Slots {
+		name := string(slot.ID)
+		if slices.ContainsFunc(slot.ID.Fields(), func(f card.Field) bool { return c.Texts[f].Origin == card.FromModel }) {
+			name += " (model-written)"
+		}
+		names = append(names, name)
+	}
+	return joined(names)
 }
 
 func (a *app) findCard(name string) (*card.Card, error) {

@@ -167,10 +167,6 @@ func (a *app) editInEditor(desk triage.Triage, c *card.Card) (card.Decision, err
 }
 
 func (a *app) editSheet(desk triage.Triage, c *card.Card, path string) (card.Decision, error) {
-	before, err := readSheet(path)
-	if err != nil {
-		return card.Decision{}, err
-	}
 	// As git does: the setting may hold flags, and the path is never read as shell.
 	name := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
 	editor := exec.Command("sh", "-c", name+` "$@"`, name, path)
@@ -182,10 +178,9 @@ func (a *app) editSheet(desk triage.Triage, c *card.Card, path string) (card.Dec
 	if err != nil {
 		return card.Decision{}, err
 	}
-	edit.Base = before.Texts
-	// A suggestion left as it was stays a suggestion.
-	if edit.Place != nil && *edit.Place == *before.Place {
-		edit.Place = nil
+	edit.Base = map[card.Field]string{}
+	for field, text := range c.Texts {
+		edit.Base[field] = triage.Editable(text)
 	}
 	return desk.Edit(context.WithoutCancel(a.ctx), c.ID, edit) // Ctrl-C in the editor reached us too
 }

@@ -69,7 +69,11 @@ func FuzzSheet(f *testing.F) {
 			}
 		}
 		field, want := card.Field{Slot: card.Lesson, Part: card.Body, Voice: card.FrExpert}, strings.Join(paragraphs, "\n")
-		edit, err := parseSheet("sheet", string(sheet(&card.Card{Texts: card.Texts{field: {Value: want, Origin: card.FromPerson}}})))
+		offered := string(sheet(&card.Card{Texts: card.Texts{field: {Value: want, Origin: card.FromPerson}}}))
+		if edit, err := parseSheet("sheet", offered); err != nil || len(edit.Texts) > 0 || edit.Place != nil {
+			t.Errorf("an untouched sheet gives %+v, %v", edit, err)
+		}
+		edit, err := parseSheet("sheet", strings.ReplaceAll(offered, section(field.String(), want), "\n["+field.String()+"]\n"))
 		if got := edit.Texts[field]; err != nil || oneLine(got) != oneLine(want) || strings.Count(got, "\n") != strings.Count(want, "\n") {
 			t.Errorf("%q came back as %q, %v", want, got, err)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"regexp"
@@ -18,7 +19,21 @@ import (
 // maxSheet is far above 48 texts of the longest length allowed.
 const maxSheet = 2 << 20
 
-var sectionLine = regexp.MustCompile(`^\[([a-z]+(?:\.[a-z]+)*)\]\s*$`)
+// sectionLine may end with a mark of the text as it was offered. A section that
+// still matches its mark is left alone, however long ago the sheet was made.
+var sectionLine = regexp.MustCompile(`^\[([a-z]+(?:\.[a-z]+)*)\](?:\s+([0-9a-f]{8}))?\s*$`)
+
+func mark(text string) string {
+	var paragraphs []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			paragraphs = append(paragraphs, line)
+		}
+	}
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(paragraphs, "\n"))))
+}
+
+func section(name, text string) string { return fmt.Sprintf("\n%-40s%s\n", "["+name+"]", mark(text)) }
 
 // sheet is a card as it is offered in an editor.
 func sheet(c *card.Card) []byte {
@@ -30,8 +45,8 @@ func sheet(c *card.Card) []byte {
 	b.WriteString("#\n# Write under each [name]; a blank line starts a paragraph. Lines that begin with \"# \" are ignored.\n" +
 		"# To publish, hero and current must be whole. Other slots go out only when whole.\n")
 	for _, field := range card.Fields() {
-		fmt.Fprintf(&b, "\n[%s]\n", field)
 		text := c.Texts[field]
+		b.WriteString(section(field.String(), triage.Editable(text)))
 		if !text.Whole() {
 			fmt.Fprintf(&b, "# %s: %s\n", text.Origin, oneLine(text.Value))
 		}
@@ -50,8 +65,8 @@ func sheet(c *card.Card) []byte {
 			b.WriteString(paragraph + "\n")
 		}
 	}
-	fmt.Fprintf(&b, "\n[place]\n# likeliest: %s; or none\n%s\n", joined(c.Score.Places), c.Place())
-	fmt.Fprintf(&b, "\n[slug]\n# by default, from the English expert heading\n%s\n", c.ChosenSlug)
+	fmt.Fprintf(&b, "%s# likeliest: %s; or none\n%s\n", section("place", string(c.Place())), joined(c.Score.Places), c.Place())
+	fmt.Fprintf(&b, "%s# by default, from the English expert heading\n%s\n", section("slug", string(c.ChosenSlug)), c.ChosenSlug)
 	return b.Bytes()
 }
 
@@ -75,12 +90,12 @@ func readSheet(path string) (triage.Edit, error) {
 
 // parseSheet joins wrapped lines, and leaves one line for each paragraph.
 func parseSheet(path, text string) (e triage.Edit, _ error) {
-	type section struct {
-		name string
-		line int
-		text strings.Builder
+	type part struct {
+		name, mark string
+		line       int
+		text       strings.Builder
 	}
-	var sections []*section
+	var sections []*part
 	seen := map[string]int{}
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimRight(line, " \t\r")
@@ -88,7 +103,7 @@ func parseSheet(path, text string) (e triage.Edit, _ error) {
 		case m != nil && seen[m[1]] != 0:
 			return e, fmt.Errorf("%s:%d: [%s] is already on line %d", path, i+1, m[1], seen[m[1]])
 		case m != nil:
-			sections, seen[m[1]] = append(sections, &section{name: m[1], line: i + 1}), i+1
+			sections, seen[m[1]] = append(sections, &part{name: m[1], mark: m[2], line: i + 1}), i+1
 		case isComment(line) || line == "" && sections == nil:
 		case sections == nil:
 			return e, fmt.Errorf("%s:%d: text before the first [name]", path, i+1)
@@ -100,7 +115,7 @@ func parseSheet(path, text string) (e triage.Edit, _ error) {
 	}
 	for _, s := range sections {
 		value := strings.TrimSpace(s.text.String())
-		if s.name == "slug" && value == "" {
+		if mark(value) == s.mark {
 			continue
 		}
 		if err := assign(&e, s.name, value); err != nil {

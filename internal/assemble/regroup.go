@@ -77,9 +77,11 @@ func absorb(tx queue.Tx, c *card.Card, id card.ID, taken []card.ItemID) error {
 	if !slices.Contains(taken, other.Lead) {
 		return tx.MarkDue(other.Lead)
 	}
-	if c.State == card.StateLapsed && other.State == card.StateNew {
+	// A waiting card must not vanish into one that no person chose to set aside.
+	chosen, err := tx.Touched(c.ID)
+	if other.State == card.StateNew && (c.State == card.StateLapsed || c.State != card.StateNew && !chosen) {
 		c.Wake(tx.Now)
 	}
 	other.MergeInto(c.ID)
-	return errors.Join(tx.SetMembers(id, nil), tx.SaveCard(other))
+	return errors.Join(err, tx.SetMembers(id, nil), tx.SaveCard(other))
 }

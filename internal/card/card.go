@@ -53,6 +53,7 @@ type Card struct {
 	State        State     `json:"state"`
 	WaitingSince time.Time `json:"waiting_since"` // its arrival, or the last decision or waking
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+	Promoted     bool      `json:"promoted,omitzero"` // a person asked to see it, whatever its score
 	MergedInto   ID        `json:"merged_into,omitzero"`
 	Fold         ID        `json:"fold,omitzero"` // the first card of its group of close matches
 
@@ -162,6 +163,9 @@ func (c *Card) TakeDraft(texts Texts, draft Draft) {
 		if c.Texts[field].Origin != FromPerson {
 			c.Texts[field] = text
 		}
+	}
+	if c.Texts[Field{Hero, Heading, EnExpert}].Origin == FromPerson {
+		draft.Slug = "" // it goes with a heading that was not taken
 	}
 	c.Draft = &draft
 }

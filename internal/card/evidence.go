@@ -50,9 +50,10 @@ type Fix struct {
 	Draft    bool       `json:"draft,omitzero"`
 	Revert   bool       `json:"revert,omitzero"` // it undoes a change that is not on the card
 	Base     string     `json:"base,omitzero"`
-	Tests    bool       `json:"tests,omitzero"`    // its changed files include tests
-	Shipped  []Shipment `json:"shipped,omitzero"`  // each family's first release that holds it
-	Awaiting []Family   `json:"awaiting,omitzero"` // families that keep it from being released
+	Aside    bool       `json:"side_branch,omitzero"` // its base is known not to be the default branch
+	Tests    bool       `json:"tests,omitzero"`       // its changed files include tests
+	Shipped  []Shipment `json:"shipped,omitzero"`     // each family's first release that holds it
+	Awaiting []Family   `json:"awaiting,omitzero"`    // families that keep it from being released
 }
 
 // Shipment is the first release of a family known to hold a fix.

@@ -61,6 +61,7 @@ func (o *Office) Write(ctx context.Context, c *card.Card, attempt int) (card.Tex
 	if err != nil {
 		return nil, card.Draft{}, err
 	}
+	records = slices.DeleteFunc(records, func(r queue.Record) bool { return r.Gone && r.Public }) // its author took it back
 	if len(records) == 0 || slices.ContainsFunc(records, func(r queue.Record) bool { return !r.Public }) {
 		return nil, card.Draft{}, ErrNotPublic
 	}

@@ -29,6 +29,7 @@ func (o *Office) judge(ctx context.Context, ids []card.ID) error {
 	if err != nil {
 		return err
 	}
+	records = slices.DeleteFunc(records, func(r queue.Record) bool { return r.Gone })
 	for batch := range slices.Chunk(records, draft.JudgeBatch) {
 		var candidates []draft.Candidate
 		for _, r := range batch {

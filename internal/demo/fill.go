@@ -52,7 +52,7 @@ func Fill(ctx context.Context, db *queue.DB, dir string) (*assemble.Assembler, e
 
 func (s Sample) configure(path string) (*assemble.Assembler, error) {
 	var text strings.Builder
-	text.WriteString("# The demo's repositories are fictional, so nothing is polled.\nschedule: \"off\"\nrepos:\n")
+	text.WriteString("# The demo's repositories are fictional, so nothing is polled.\nschedule: \"off\"\nscore:\n  threshold: 0.5\nrepos:\n")
 	for _, repo := range s.Repos {
 		fmt.Fprintf(&text, "  - repo: %s\n    name: %s\n", repo.Repo, repo.Name)
 	}
@@ -99,11 +99,18 @@ func (s Sample) store(tx queue.Tx, scorer *assemble.Scorer, sampled Repo) error 
 
 // tell makes the decisions that a maintainer would have made on the story's card.
 func (s Story) tell(ctx context.Context, desk triage.Triage) error {
-	promoted, err := desk.Promote(ctx, s.Item)
+	item, err := desk.Queue.Read(ctx).Item(s.Item)
 	if err != nil {
 		return err
 	}
-	id := promoted.Cards[0]
+	id := item.Card
+	if id == 0 {
+		promoted, err := desk.Promote(ctx, s.Item)
+		if err != nil {
+			return err
+		}
+		id = promoted.Cards[0]
+	}
 	edit := triage.Edit{Texts: s.Texts, Announced: &s.Announced}
 	if len(s.Texts) > 0 {
 		edit.Place = &s.Place

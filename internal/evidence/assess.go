@@ -99,6 +99,7 @@ func originals(issues []card.Source) []card.Source {
 // fix assesses one change. family, if not empty, is the one that ships it.
 func (c change) fix(family card.Family) card.Fix {
 	fix := card.Fix{Ref: c.Ref, Status: pullStatus(c.Source), Revert: c.revert, Base: c.Base, Tests: slices.ContainsFunc(c.Files, isTest)}
+	fix.Aside = c.Base != "" && c.DefaultBranch != "" && c.Base != c.DefaultBranch
 	switch {
 	case slices.ContainsFunc(c.reverts, isMerged): // even one that is gone: hiding it brings nothing back
 		fix.Status = card.Reverted

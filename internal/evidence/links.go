@@ -42,7 +42,21 @@ func Links(item card.Item, thread []card.Comment) []card.Link {
 		}
 	}
 	all := append(found.joins, found.hints...) //nolint:gocritic // the set is not used again
+	if item.Pull && pullStatus(card.Source{Item: item}) == card.Withdrawn {
+		keepFirstClose(all)
+	}
 	return all[:min(len(all), maxLinks)]
+}
+
+// keepFirstClose turns the others to hints. An abandoned attempt at two issues
+// must not make them one, or a fix for either would pass for a fix for both.
+func keepFirstClose(links []card.Link) {
+	first := slices.IndexFunc(links, func(l card.Link) bool { return l.Kind == card.Closes })
+	for i := range links {
+		if i > first && links[i].Kind == card.Closes {
+			links[i].Kind = card.Hints
+		}
+	}
 }
 
 func clip(text string) string { return text[:min(len(text), maxText)] }

@@ -135,6 +135,9 @@ func watched(v queue.View, cards *assemble.Assembler) ([]Repo, error) {
 		} else if err != nil {
 			return nil, err
 		}
+		if slices.ContainsFunc(repos, func(r Repo) bool { return r.Repo == stored.Name }) {
+			continue // watched under a former name too
+		}
 		p := stored.Polling
 		r := Repo{
 			Repo: stored.Name, Project: entry.Name, State: UpToDate, SucceededAt: p.SucceededAt,

@@ -137,3 +137,18 @@ func TestFoldedAndUnverifiedCardsReachNoModel(t *testing.T) {
 		t.Errorf("%d calls, want those of one card; redraft: %v", model.Calls(), err)
 	}
 }
+
+func TestDeletedTextReachesNoModel(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Incident, rig.Text("A report", "Something that its author regrets having written here."))
+	r.Put("#2", rig.Pull("Fixes #1 by making the retry wait for the first answer."))
+	r.Run()
+	rig.Must(r.As("editor").Keep(t.Context(), r.Target("#1")))(t)
+	r.Put("#1", func(item *githubtest.Item) { item.Deleted = true })
+	r.Pass(day)
+	model := withModel(r)
+	if r.Run(); model.Calls() == 0 || strings.Contains(model.Requests()[0].Body, "regrets") {
+		t.Errorf("requests: %v", model.Requests())
+	}
+}

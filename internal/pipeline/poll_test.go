@@ -386,3 +386,39 @@ func TestAReplacedRunCannotWrite(t *testing.T) {
 		t.Errorf("the replaced run stored its page: %v", err)
 	}
 }
+
+func TestANameTakenAgainIsAnotherRepository(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Incident)
+	r.Run()
+	old := r.Card("#1").ID
+	r.GitHub.EditRepo(rig.App, func(repo *githubtest.Repo) { repo.Deleted = true })
+	r.Put("#1", rig.Incident, rig.Pull(""))
+	r.Run()
+	if gone, c := rig.Must(r.View().Card(old))(t), r.Card("#1"); gone.Evidence.Status != card.Unavailable || c.ID == old || c.Evidence.Status != card.Proposed {
+		t.Errorf("the old card is %s, and card %d is %s", gone.Evidence.Status, c.ID, c.Evidence.Status)
+	}
+}
+
+func TestAPersonsRequestErasesNoWait(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1")
+	r.GitHub.Intercept(func(w http.ResponseWriter, req *http.Request) bool {
+		if req.Header.Get("Authorization") == "" {
+			return false
+		}
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+		return true
+	})
+	r.Run()
+	token := r.Config.GitHub.Token
+	r.Config.GitHub.Token = ""
+	rig.Must(r.As("editor").Promote(t.Context(), r.Ref("#1")))(t)
+	r.Config.GitHub.Token = token
+	if report := r.Run(); report.Requests > 0 {
+		t.Errorf("%d requests during the wait", report.Requests)
+	}
+}

@@ -183,3 +183,82 @@ func TestTheWebhookIsToldOnce(t *testing.T) {
 		r.Pass(30 * time.Minute)
 	}
 }
+
+func TestNewsShortOfANewStatusMakesARevision(t *testing.T) {
+	for name, news := range map[string]func(*rig.Rig){
+		"reopened": func(r *rig.Rig) {
+			r.Put("#1", func(item *githubtest.Item) { item.State, item.Reason = card.ItemOpen, card.Reopened })
+		},
+		"revert proposed": func(r *rig.Rig) { r.Put("#3", rig.Pull("Reverts acme/app#2")) },
+		"side branch":     func(r *rig.Rig) { r.Config.GitHub.DetailRequests = 20 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			r.Config.GitHub.DetailRequests = 0
+			r.Put("#1", rig.Incident, rig.Closed)
+			r.Put("#2", rig.Pull("Fixes #1"), rig.Merged, func(item *githubtest.Item) { item.Base = "feature" })
+			r.Run()
+			r.Publish("#1")
+			r.Pass(time.Hour)
+			news(r)
+			if r.Run(); !r.Card("#1").PendingRevision() || r.Card("#1").Evidence.Status != card.Merged {
+				t.Errorf("no revision; evidence %+v", r.Card("#1").Evidence)
+			}
+		})
+	}
+}
+
+func TestFailingItemsHoldUpNoOther(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for i := 1; i <= 5; i++ {
+		r.Put(fmt.Sprint("#", i), rig.Incident, rig.Comment(card.Author{Login: "someone"}, "Same here."))
+	}
+	r.GitHub.Intercept(func(w http.ResponseWriter, req *http.Request) bool {
+		fails := strings.HasSuffix(req.URL.Path, "/timeline") && !strings.Contains(req.URL.Path, "/5/")
+		if fails {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		return fails
+	})
+	r.TryRun()
+	if report := r.TryRun(); len(report.Failures) == 0 || !r.Card("#5").Evidence.Read.Comments {
+		t.Errorf("failures %q; the sound card is unread", report.Failures)
+	}
+}
+
+func TestARecheckLargerThanTheBudgetFinishes(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Incident)
+	for i := 2; i <= 5; i++ {
+		r.Put(fmt.Sprint("#", i), rig.Pull("Fixes #1"))
+	}
+	r.Run()
+	r.Publish("#1")
+	r.Config.GitHub.DetailRequests = 3
+	r.Pass(day)
+	for range 6 {
+		r.Run()
+	}
+	if report := r.Run(); report.Requests != 1 {
+		t.Errorf("still rechecking: %+v", report)
+	}
+}
+
+func TestARestoredCardCatchesUp(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Put("#1", rig.Incident, rig.Pull(""), rig.Merged)
+	r.Put("#2", rig.Incident, rig.Pull(""), rig.Merged)
+	r.Run()
+	rig.Must(r.As("editor").Reject(t.Context(), "", r.Target("#1")))(t)
+	r.Release("v1.0.0", 1, 2)
+	r.Run()
+	r.Pass(15 * day)
+	rig.Must(r.As("editor").Undo(t.Context(), 0))(t)
+	if r.Run(); r.Card("#1").State != card.StateNew || r.Card("#1").Evidence.Status != card.Released {
+		t.Errorf("the card is %s and %s", r.Card("#1").State, r.Card("#1").Evidence.Status)
+	}
+}

@@ -50,13 +50,24 @@ func (p *Poller) noteDetail(repo queue.Repo, what string, err error) error {
 	return p.note(repo, fmt.Errorf("%s: %w", what, err))
 }
 
+// maxStumbles is how many of a repository's items may fail in a run before the rest are left alone.
+const maxStumbles = 3
+
 // detail reads one item, and reports whether that was done. An error stops the stage.
 func (p *Poller) detail(ctx context.Context, r queue.Record, recheck bool) (done bool, _ error) {
-	if failure := p.failed(r.RepoID); failure != nil && !errors.Is(failure, ErrHidden) {
+	failure, stumbles := p.failed(r.RepoID), p.stumbles[r.RepoID]
+	if stumbles == maxStumbles || stumbles == 0 && failure != nil && !errors.Is(failure, ErrHidden) {
 		return false, nil
 	}
 	err := p.readItem(ctx, r, recheck)
-	return err == nil, p.noteDetail(queue.Repo{ID: r.RepoID, Name: r.Ref.Repo}, fmt.Sprint("details of #", r.Ref.Number), err)
+	if err == nil {
+		return true, nil
+	}
+	if err := p.noteDetail(queue.Repo{ID: r.RepoID, Name: r.Ref.Repo}, fmt.Sprint("details of #", r.Ref.Number), err); err != nil {
+		return false, err
+	}
+	p.stumbles[r.RepoID]++
+	return false, p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error { return tx.MarkStumbled(r.Card) })
 }
 
 // readClosures spends what is left on closed issues that made no card, since a

@@ -15,6 +15,7 @@ import (
 
 // Fetch stores one item that a person asked for.
 func (p *Poller) Fetch(ctx context.Context, ref card.Ref) error {
+	p.guest = true
 	repo, err := p.ensure(ctx, ref.Repo)
 	if err == nil {
 		repo, err = p.public(ctx, repo)
@@ -45,10 +46,12 @@ type inquiry struct {
 // told even if a later one is put off.
 func (p *Poller) readItem(ctx context.Context, stored queue.Record, recheck bool) error {
 	repo, err := p.known(ctx, stored.Ref.Repo)
-	if err != nil || repo.Profile.GitHubID == 0 {
+	if err != nil || repo.Profile.GitHubID == 0 || repo.ID != stored.RepoID {
 		return err // an import from a repository that GitHub never showed stays as it is
 	}
-	q := &inquiry{Poller: p, Record: stored, repo: repo, recheck: recheck}
+	// A card's recheck may span several runs, and must not begin again in each.
+	now := p.queue.Read(ctx).Now
+	q := &inquiry{Poller: p, Record: stored, repo: repo, recheck: recheck && now.Sub(stored.Bookmarks.RecheckedAt) >= recheckEvery}
 	q.Holds = maps.Clone(q.Holds)
 	steps := []func(context.Context) error{q.confirm, q.readPull, q.readThread, q.followLinks, q.compareReleases}
 	for i := 0; i < len(steps) && err == nil; i++ {
@@ -56,6 +59,9 @@ func (p *Poller) readItem(ctx context.Context, stored queue.Record, recheck bool
 	}
 	if errors.Is(err, upstream.ErrGone) {
 		q.Gone, q.Bookmarks.ItemETag, err = true, "", nil
+	}
+	if q.recheck && err == nil {
+		q.Bookmarks.RecheckedAt = now
 	}
 	if q.SeenAt.Equal(stored.SeenAt) && reflect.DeepEqual(q.Details, stored.Details) && reflect.DeepEqual(q.Bookmarks, stored.Bookmarks) {
 		return err

@@ -97,9 +97,12 @@ func (p *Poller) readNewest(ctx context.Context, repo *queue.Repo, turn int, sav
 	}
 	if errors.Is(err, upstream.ErrGone) || page.Renamed {
 		// The profile is out of date, and tomorrow is too long to wait.
+		before := repo.ID
 		var profileErr error
 		if *repo, profileErr = p.checkProfile(ctx, *repo); profileErr == nil && !repo.Profile.Public {
 			return Refusal(repo.Profile)
+		} else if repo.ID != before {
+			return p.readNewest(ctx, repo, turn, save)
 		}
 		if profileErr = p.note(*repo, profileErr); profileErr != nil {
 			return profileErr

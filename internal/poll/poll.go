@@ -30,6 +30,8 @@ type Poller struct {
 	github *upstream.Client
 
 	releasesRead map[queue.RepoID]bool
+	stumbles     map[queue.RepoID]int // items whose details failed
+	guest        bool                 // a person is asking, perhaps under another token than the worker
 
 	mu       sync.Mutex
 	report   queue.Report
@@ -42,7 +44,10 @@ func New(ctx context.Context, scorer *assemble.Scorer, w queue.Writer, clock fun
 	if err != nil {
 		return nil, err
 	}
-	p := &Poller{scorer: scorer, queue: w, failures: map[queue.RepoID]error{}, releasesRead: map[queue.RepoID]bool{}, Progress: func() {}}
+	p := &Poller{
+		scorer: scorer, queue: w,
+		failures: map[queue.RepoID]error{}, releasesRead: map[queue.RepoID]bool{}, stumbles: map[queue.RepoID]int{}, Progress: func() {},
+	}
 	options := Options(scorer.Config.GitHub, clock)
 	// A wait is saved at once, to outlive a crash. If that fails, so will Finish, and say why.
 	options.Quota, options.OnLimit = quota, func(card.Quota) { _ = p.saveQuota(ctx) }
@@ -56,7 +61,15 @@ func Options(g config.GitHub, clock func() time.Time) upstream.Options {
 }
 
 func (p *Poller) saveQuota(ctx context.Context) error {
-	return p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error { return queue.GitHubQuota.Set(tx, p.github.Quota()) })
+	return p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error {
+		quota := p.github.Quota()
+		stored, err := queue.GitHubQuota.Get(tx.View)
+		// A guest must not erase a wait that the worker has to keep.
+		if err != nil || p.guest && stored.Caller != "" && (stored.Caller != quota.Caller || stored.WaitUntil.After(quota.WaitUntil)) {
+			return err
+		}
+		return queue.GitHubQuota.Set(tx, quota)
+	})
 }
 
 // Finish saves the quota, and reports what was done, put off and failed.

@@ -66,7 +66,34 @@ func (p *Poller) checkProfile(ctx context.Context, repo queue.Repo) (queue.Repo,
 	if err != nil {
 		return repo, asked(ctx, err)
 	}
-	err = p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) error {
+	if profile.Private() && repo.Profile.GitHubID != 0 {
+		// It may have been deleted, and another made under its name.
+		heir, err := p.github.Profile(ctx, repo.Name, card.Profile{})
+		if err == nil && heir.Public && heir.GitHubID != profile.GitHubID {
+			return p.succeed(ctx, repo, profile, heir)
+		}
+	}
+	return p.saveProfile(ctx, repo, profile)
+}
+
+// succeed gives a vanished repository's names to a new one, whose item numbers mean other things.
+func (p *Poller) succeed(ctx context.Context, old queue.Repo, gone, heir card.Profile) (repo queue.Repo, err error) {
+	gone.Name = card.Repo(fmt.Sprintf("%s/%.70s.gone-%d", old.Name.Owner(), old.Name.Name(), gone.GitHubID))
+	err = p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) (err error) {
+		if err := errors.Join(tx.ForgetNames(old.ID), tx.SaveProfile(old.ID, gone), tx.MarkRepoDue(old.ID)); err != nil {
+			return err
+		}
+		repo, err = tx.EnsureRepo(old.Name)
+		return err
+	})
+	if err != nil {
+		return old, err
+	}
+	return p.saveProfile(ctx, repo, heir)
+}
+
+func (p *Poller) saveProfile(ctx context.Context, repo queue.Repo, profile card.Profile) (queue.Repo, error) {
+	err := p.queue.Write(context.WithoutCancel(ctx), func(tx queue.Tx) (err error) {
 		// The config may have taken up a new name before we saw the rename.
 		switch bound, err := tx.BoundRepo(profile.GitHubID); {
 		case errors.Is(err, queue.ErrNotFound):

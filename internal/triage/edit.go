@@ -101,6 +101,9 @@ func set[T comparable](ed *editing, name string, field, value *T) {
 func (ed *editing) marks(e Edit) error {
 	set(ed, "reproduced", &ed.Marks.Reproduced, e.Reproduced)
 	set(ed, "announced", &ed.Marks.Announced, e.Announced)
+	if err := ed.checkFamily(e.Family); err != nil {
+		return err
+	}
 	set(ed, "family", &ed.Marks.Family, e.Family)
 	if len(ed.changed) == 0 {
 		return nil
@@ -125,7 +128,7 @@ func (ed *editing) texts(e Edit) error {
 		base, based := e.Base[field]
 		base = tidy(base, field.Part)
 		switch {
-		case based && typed == base, typed == "" && !stored.Written(), stored.Origin == card.Todo && typed == stored.Value:
+		case based && typed == base, typed == "" && !stored.Written(), typed == stored.Value && (stored.Origin == card.Todo || stored.Origin == card.FromFacts):
 			continue
 		case based && !slices.Contains([]string{base, typed}, tidy(Editable(stored), field.Part)):
 			conflict.Theirs[field] = stored

@@ -2,9 +2,11 @@ package triage
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"argh-intake/internal/card"
+	"argh-intake/internal/evidence"
 )
 
 // filing sets where a card goes on the site.
@@ -30,6 +32,24 @@ func (ed *editing) filing(e Edit) error {
 		ed.ChosenPatterns, ed.changed = &patterns, append(ed.changed, fmt.Sprint("patterns=", patterns))
 	}
 	return nil
+}
+
+// checkFamily refuses one that no release of the card's repositories is in, once those are known.
+func (ed *editing) checkFamily(family *card.Family) error {
+	if family == nil || *family == "" || *family == ed.Marks.Family {
+		return nil
+	}
+	records, err := ed.sitting.CardItems(ed.Card)
+	known := map[card.Family]bool{}
+	for _, r := range records {
+		for _, release := range r.Releases {
+			known[evidence.FamilyOf(release.Tag)] = true
+		}
+	}
+	if len(known) > 0 && !known[*family] {
+		return refuse("no release is in the family %q: choose among %v", *family, slices.Sorted(maps.Keys(known)))
+	}
+	return err
 }
 
 // slug names the card, or ties it to a dossier that the site already has.

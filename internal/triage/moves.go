@@ -142,8 +142,8 @@ func (s *sitting) cardFor(item queue.Record, from *file, scorer *assemble.Scorer
 	return s.admit(c)
 }
 
-// Promote makes a card of any item, fetching it if need be. If the item's card
-// is out of the way, it returns to triage.
+// Promote makes a card of any item, fetching it if need be. If the item has
+// one that no one has picked, it goes to the top of the inbox.
 func (t Triage) Promote(ctx context.Context, ref card.Ref) (card.Decision, error) {
 	if err := t.fetch(ctx, ref); err != nil {
 		return card.Decision{}, err
@@ -159,9 +159,9 @@ func (t Triage) Promote(ctx context.Context, ref card.Ref) (card.Decision, error
 		} else {
 			f, err = s.newCard(item, scorer)
 		}
-		if err == nil && (!f.Live() || f.State == card.StateSnoozed) {
+		if err == nil && (!f.Live() || f.State == card.StateSnoozed || f.State == card.StateNew && !f.Promoted) {
 			f.Wake(s.Now)
-			f.verdict, s.note = queue.Wanted, item.Ref.String()
+			f.Promoted, f.verdict, s.note = true, queue.Wanted, item.Ref.String()
 		}
 		return err
 	})

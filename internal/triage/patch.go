@@ -24,7 +24,7 @@ type snapshot struct {
 func snap(c *card.Card) (snapshot, error) {
 	choices := card.Card{
 		Lead: c.Lead, Pinned: c.Pinned,
-		State: c.State, WaitingSince: c.WaitingSince, SnoozedUntil: c.SnoozedUntil, MergedInto: c.MergedInto, Fold: c.Fold,
+		State: c.State, WaitingSince: c.WaitingSince, SnoozedUntil: c.SnoozedUntil, MergedInto: c.MergedInto, Fold: c.Fold, Promoted: c.Promoted,
 		Marks: c.Marks, ChosenSlug: c.ChosenSlug, ChosenPlace: c.ChosenPlace, ChosenPatterns: c.ChosenPatterns, Enriches: c.Enriches,
 		Draft: c.Draft, Redrafts: c.Redrafts, Overruled: c.Overruled, Publication: c.Publication, Dismissed: c.Dismissed,
 	}
@@ -69,7 +69,7 @@ func (f *file) change(action card.Action, now time.Time) (queue.Change, error) {
 	}
 	forward, forwardErr := patch(f.before, after)
 	backward, err := patch(after, f.before)
-	return queue.Change{Card: f.ID, Verdict: f.verdict, Forward: forward, Backward: backward}, errors.Join(forwardErr, err)
+	return queue.Change{Card: f.ID, Carried: f.carried, Verdict: f.verdict, Forward: forward, Backward: backward}, errors.Join(forwardErr, err)
 }
 
 // apply patches the card in place.

@@ -47,6 +47,8 @@ type file struct {
 	*card.Card
 	before  snapshot
 	verdict queue.Verdict
+	carried bool
+	wasLive bool
 }
 
 // take opens a card as it is stored.
@@ -63,7 +65,7 @@ func (s *sitting) take(id card.ID) (*file, error) {
 
 func (s *sitting) admit(c *card.Card) (*file, error) {
 	before, err := snap(c)
-	s.files = append(s.files, &file{Card: c, before: before})
+	s.files = append(s.files, &file{Card: c, before: before, wasLive: c.Live()})
 	return s.files[len(s.files)-1], err
 }
 
@@ -121,7 +123,11 @@ func (s *sitting) save() error {
 		return s.saveMoves()
 	}
 	for _, f := range s.files {
-		if err := s.saveCard(f.Card); err != nil {
+		err := s.saveCard(f.Card)
+		if err == nil && f.Live() && !f.wasLive {
+			err = s.MarkUnread(f.ID) // releases may have passed it by
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -132,35 +132,6 @@ func TestStaleWorkIsRefused(t *testing.T) {
 	refusal(t, "later decision")(desk.Undo(ctx, 0))
 }
 
-func TestCloseMatchesAreDecidedTogether(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t, rig.App, "beta/kit")
-	same := rig.Text("Cron jobs are skipped after the gateway restarts", "The scheduler recomputes the next run before it checks which jobs are due.")
-	for _, name := range []string{"#1", "#2", "#3", "beta/kit#1"} {
-		r.Put(name, rig.Incident, same)
-	}
-	r.Run()
-	if inbox := r.List(queue.CardFilter{}); len(inbox) != 2 {
-		t.Fatalf("%d rows, want one for each repository", len(inbox))
-	}
-	if similar := r.Card("beta/kit#1").Similar; len(similar) != 3 {
-		t.Errorf("similar = %v, want the other repository's three", similar)
-	}
-	desk := r.As("editor")
-	rejected := rig.Must(desk.Reject(t.Context(), "old news", r.Target("#1")))(t)
-	if opinions := rig.Must(r.View().Opinions(10))(t); len(rejected.Cards) != 3 || r.Card("#3").State != card.StateRejected || len(opinions) != 1 {
-		t.Fatalf("rejected cards %v, and learned %v", rejected.Cards, opinions)
-	}
-	r.Put("#4", rig.Incident, same)
-	r.Run()
-	if earlier := rig.Must(r.View().Precedent(r.Card("#4")))(t); earlier.Note != "old news" || r.Card("#4").State != card.StateNew {
-		t.Errorf("a later report shows %+v", earlier)
-	}
-	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.List(queue.CardFilter{State: card.StateNew})) != 5 || len(r.List(queue.CardFilter{})) != 2 {
-		t.Error("undo did not bring the group back under one row")
-	}
-}
-
 func TestOnlyStandingVerdictsTeach(t *testing.T) {
 	t.Parallel()
 	r, desk := withCards(t, 5)
@@ -178,51 +149,6 @@ func TestOnlyStandingVerdictsTeach(t *testing.T) {
 	}
 	if got := rig.Must(r.View().Opinions(10))(t); !slices.Equal(got, want) {
 		t.Errorf("opinions = %v, want %v", got, want)
-	}
-}
-
-func TestASplitHoldsAgainstLinks(t *testing.T) {
-	t.Parallel()
-	r, desk := withCards(t, 1)
-	r.Put("#2", rig.Pull("Fixes #1"), rig.Merged)
-	r.Run()
-	rig.Must(desk.Split(t.Context(), r.Ref("#2")))(t)
-	r.Pass(time.Hour)
-	r.Put("#2")
-	r.Run()
-	if report, fix := r.Card("#1"), r.Card("#2"); report.ID == fix.ID || report.Evidence.Status != card.Reported || fix.Evidence.Status != card.Merged {
-		t.Fatalf("after a split and a run: %v and %v", report.Items, fix.Items)
-	}
-	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.Card("#1").Items) != 2 || r.Card("#1").Evidence.Status != card.Merged {
-		t.Errorf("after undo: %v", r.Card("#1").Items)
-	}
-}
-
-func TestSplittingAMergeBringsTheCardBack(t *testing.T) {
-	t.Parallel()
-	r, desk := withCards(t, 2)
-	ctx, from, into := t.Context(), r.Target("#1"), r.Target("#2")
-	rig.Must(desk.Edit(ctx, from.ID, triage.Edit{Texts: rig.Hero()}))(t)
-	rig.Must(desk.Merge(ctx, from, into))(t)
-	refusal(t, "was merged")(desk.Merge(ctx, into, from))
-	refusal(t, "itself")(desk.Merge(ctx, into, into))
-	rig.Must(desk.Split(ctx, r.Ref("#1")))(t)
-	if c := r.Card("#1"); c.ID != from.ID || !c.Texts.Whole(card.Hero) || c.State != card.StateNew {
-		t.Errorf("split gave card %d, %s", c.ID, c.State)
-	}
-}
-
-func TestPromoteFetchesWhatIsNotStored(t *testing.T) {
-	t.Parallel()
-	r, desk := withCards(t, 0)
-	r.Put("other/tool#9", rig.Pull(""), rig.Merged)
-	rig.Must(desk.Promote(t.Context(), r.Ref("other/tool#9")))(t)
-	if inbox := r.List(queue.CardFilter{}); len(inbox) != 1 || inbox[0].Evidence.Status != card.Merged {
-		t.Fatalf("inbox = %v", inbox)
-	}
-	refusal(t, "404")(desk.Promote(t.Context(), r.Ref("other/tool#10")))
-	if rig.Must(desk.Undo(t.Context(), 0))(t); len(r.List(queue.CardFilter{})) != 0 {
-		t.Error("undo left the card in the inbox")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"argh-intake/internal/assemble"
 	"argh-intake/internal/card"
@@ -50,11 +51,14 @@ func (t Triage) Undo(ctx context.Context, id card.ID) (card.Decision, error) {
 
 func (s *sitting) revert(change queue.Change) error {
 	f, err := s.take(change.Card)
-	if err != nil {
+	if err != nil || change.Carried && f.State == card.StateMerged { // a link has since taken it elsewhere
 		return err
 	}
 	if err := f.apply(change.Backward); err != nil {
 		return err
+	}
+	if f.State == card.StateNew && s.Now.Sub(f.WaitingSince) > 24*time.Hour {
+		f.WaitingSince = s.Now // or it would sink, and soon lapse, unseen
 	}
 	if f.State == card.StateMerged {
 		f.MergeInto(f.MergedInto)

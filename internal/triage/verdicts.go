@@ -118,9 +118,9 @@ func (s *sitting) carryFolded(head *file) error {
 			return err
 		case f.State != card.StateNew: // named in its own right
 		case head.State == card.StateSnoozed:
-			f.State, f.SnoozedUntil = head.State, head.SnoozedUntil
+			f.State, f.SnoozedUntil, f.carried = head.State, head.SnoozedUntil, true
 		default:
-			f.State = card.StateRejected
+			f.State, f.carried = card.StateRejected, true
 		}
 	}
 	return nil

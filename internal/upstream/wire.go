@@ -72,7 +72,7 @@ func (w *wireItem) item(fallback card.Repo) (card.Item, error) {
 		Title:     w.Title,
 		Body:      w.Body,
 		State:     oneOf(w.State, card.ItemOpen, card.ItemClosed),
-		Reason:    oneOf(w.StateReason, card.Completed, card.NotPlanned, card.Duplicate),
+		Reason:    oneOf(w.StateReason, card.Completed, card.NotPlanned, card.Duplicate, card.Reopened),
 		Draft:     w.Draft,
 		Author:    w.User.author(w.Association),
 		Comments:  w.Comments,

@@ -15,7 +15,7 @@ func TestWireItem(t *testing.T) {
 		savedRESTPull: savedPull(),
 		"{\"number\":3,\"title\":\"a\xffb\",\"body\":null,\"user\":null,\"labels\":[null],\"pull_request\":null," +
 			`"state":"open","state_reason":"reopened","author_association":"OWNER"}`: {
-			Ref: card.Ref{Repo: "fall/back", Number: 3}, Title: "a\ufffdb", State: card.ItemOpen, Author: card.Author{Maintainer: true},
+			Ref: card.Ref{Repo: "fall/back", Number: 3}, Title: "a\ufffdb", State: card.ItemOpen, Reason: card.Reopened, Author: card.Author{Maintainer: true},
 		},
 	} {
 		var w wireItem

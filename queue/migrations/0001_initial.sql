@@ -141,6 +141,7 @@ CREATE TABLE cards (
 	-- Not in the document:
 	folded        INTEGER NOT NULL DEFAULT 0, -- hidden under a better card of its fold
 	unread        INTEGER NOT NULL DEFAULT 1, -- details may be waiting
+	stumbled      INTEGER NOT NULL DEFAULT 0, -- and the last try to read them failed
 	checked_at    INTEGER NOT NULL DEFAULT 0  -- the last look for silent changes
 ) STRICT;
 CREATE INDEX cards_by_state ON cards (state, folded, repo_id, priority DESC);
@@ -173,6 +174,7 @@ CREATE TABLE changes (
 	id          INTEGER PRIMARY KEY,
 	decision_id INTEGER NOT NULL REFERENCES decisions,
 	card_id     INTEGER NOT NULL REFERENCES cards,
+	carried     INTEGER NOT NULL, -- along with the card that it was folded under
 	verdict     TEXT NOT NULL,
 	forward     TEXT NOT NULL,
 	backward    TEXT NOT NULL

@@ -83,7 +83,7 @@ func (s *Server) answer(r *http.Request) answer {
 	if id, _ := strconv.Atoi(m[2]); id > 0 && id <= len(s.repos) {
 		repo = s.repos[id-1]
 	}
-	if repo == nil {
+	if repo == nil || repo.Deleted {
 		return notFound
 	}
 	kind, part, span := m[3], m[5], m[6]

@@ -42,6 +42,7 @@ type Repo struct {
 	Name     card.Repo
 	Private  bool
 	Archived bool
+	Deleted  bool      // which frees its names
 	Releases []Release // oldest first
 
 	id          int
@@ -76,7 +77,7 @@ func New(tb testing.TB, clock func() time.Time) *Server {
 
 func (s *Server) named(name card.Repo) *Repo {
 	for _, r := range s.repos {
-		if r.Name.Is(name) || slices.ContainsFunc(r.formerNames, name.Is) {
+		if !r.Deleted && (r.Name.Is(name) || slices.ContainsFunc(r.formerNames, name.Is)) {
 			return r
 		}
 	}
