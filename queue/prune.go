@@ -6,7 +6,7 @@ import (
 )
 
 // pruneBatch keeps each transaction short.
-const pruneBatch = 200
+const pruneBatch = 50
 
 // Prune drops one batch of what was stored before a time and that no person
 // has touched, and reports whether more may remain.
@@ -31,6 +31,14 @@ func (tx Tx) Prune(before time.Time) (more bool, err error) {
 			AND updated_at < coalesce(unixepoch(polling ->> 'floor'), updated_at + 1) LIMIT ?)`, cutoff, pruneBatch)
 	if err != nil {
 		return false, err
+	}
+	// Deleting from a full-text index adds to it, until its segments are merged.
+	if items > 0 {
+		err := tx.exec(`INSERT INTO item_search (item_search) VALUES ('merge=150,2');
+			INSERT INTO card_search (card_search) VALUES ('merge=20,2')`)
+		if err != nil {
+			return false, err
+		}
 	}
 	_, err = tx.PurgePayloads(before)
 	return len(unwanted) == pruneBatch || items == pruneBatch, errors.Join(err,

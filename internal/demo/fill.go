@@ -52,7 +52,7 @@ func Fill(ctx context.Context, db *queue.DB, dir string) (*assemble.Assembler, e
 
 func (s Sample) configure(path string) (*assemble.Assembler, error) {
 	var text strings.Builder
-	text.WriteString("# The demo's repositories are fictional, so nothing is polled.\nschedule: \"off\"\nscore:\n  threshold: 0.5\nrepos:\n")
+	text.WriteString("# The demo's repositories are fictional, so nothing is polled.\nschedule: \"off\"\nalways:\n  labels: [privacy]\nrepos:\n")
 	for _, repo := range s.Repos {
 		fmt.Fprintf(&text, "  - repo: %s\n    name: %s\n", repo.Repo, repo.Name)
 	}
