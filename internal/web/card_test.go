@@ -165,9 +165,9 @@ func TestFiling(t *testing.T) {
 	id := f.list("")[0]
 	p := f.maintainer().get(cardPath(id))
 	p.all("[name=patterns]").RemoveAttr("checked")
-	p.tick("[value=budget]").tick("[name=announced]").fill("slug", "open-pantry").fill("family", "cli").press("place:couts-quotas").wantCard(id)
+	p.tick("[value=budget]").tick("[name=announced]").fill("slug", "open-pantry").fill("family", "v").press("place:couts-quotas").wantCard(id)
 	c := f.card(id)
-	if c.Slug() != "open-pantry" || c.Place() != "couts-quotas" || c.Marks != (card.Marks{Announced: true, Family: "cli"}) ||
+	if c.Slug() != "open-pantry" || c.Place() != "couts-quotas" || c.Marks != (card.Marks{Announced: true, Family: "v"}) ||
 		!slices.Equal(c.Patterns(), []card.Pattern{"budget"}) {
 		t.Errorf("filed as %s in %s with %+v and %v", c.Slug(), c.Place(), c.Marks, c.Patterns())
 	}
