@@ -26,7 +26,7 @@ func (p *Poller) backlog(ctx context.Context, repos []queue.Repo) (due []arrears
 	return due, err
 }
 
-// readBacklog reads older pages in rounds, one page of each stretch a round,
+// readBacklog reads older pages, one of each stretch in turn,
 // so that a long history does not hold up a short one.
 func (p *Poller) readBacklog(ctx context.Context, repos []queue.Repo) error {
 	due, err := p.backlog(ctx, repos)
@@ -39,20 +39,10 @@ func (p *Poller) readBacklog(ctx context.Context, repos []queue.Repo) error {
 	}
 	p.github.Allow(share)
 	return p.pipeline(ctx, func(ctx context.Context, save saver) error {
-		for len(due) > 0 {
-			err := inParallel(ctx, p.scorer.Config.GitHub.Concurrency, due, func(ctx context.Context, a *arrears) error {
-				err := p.readOlder(ctx, a, save)
-				if err != nil {
-					a.Next = "" // for this run only
-				}
-				return p.note(a.repo, err)
-			})
-			if err != nil {
-				return err
-			}
-			due = slices.DeleteFunc(due, func(a arrears) bool { return a.Next == "" })
-		}
-		return nil
+		return takeTurns(ctx, p.scorer.Config.GitHub.Concurrency, due, func(ctx context.Context, a *arrears) (more bool, _ error) {
+			err := p.readOlder(ctx, a, save)
+			return err == nil && a.Next != "", p.note(a.repo, err)
+		})
 	})
 }
 

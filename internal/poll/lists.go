@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"argh-intake/internal/upstream"
 	"argh-intake/queue"
 )
@@ -32,9 +30,9 @@ func (p *Poller) Lists(ctx context.Context) error {
 	p.github.Allow(share)
 	turn := repos[len(repos)-1].Polling.Turn + 1
 	err = p.pipeline(ctx, func(ctx context.Context, save saver) error {
-		return inParallel(ctx, p.scorer.Config.GitHub.Concurrency, repos, func(ctx context.Context, repo *queue.Repo) error {
+		return takeTurns(ctx, p.scorer.Config.GitHub.Concurrency, repos, func(ctx context.Context, repo *queue.Repo) (more bool, _ error) {
 			err := p.readNewest(ctx, repo, turn, save)
-			return p.note(*repo, err)
+			return false, p.note(*repo, err)
 		})
 	})
 	if err == nil {
@@ -142,46 +140,4 @@ func (p *Poller) recordFailures(ctx context.Context, repos []queue.Repo, turn in
 		}
 		return nil
 	})
-}
-
-// A saver hands over a page, and the bookmark to save with it.
-type saver func(repo queue.Repo, page upstream.Page, bookmark func(queue.Tx) error) error
-
-// pipeline runs fetch, and stores its pages in order while it downloads the next.
-func (p *Poller) pipeline(ctx context.Context, fetch func(context.Context, saver) error) error {
-	stores := make(chan func() error, 2)
-	stopped := make(chan struct{})
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(stopped)
-		for store := range stores {
-			if err := store(); err != nil {
-				return err
-			}
-			p.Progress()
-		}
-		return nil
-	})
-	group.Go(func() error {
-		defer close(stores)
-		return fetch(ctx, func(repo queue.Repo, page upstream.Page, bookmark func(queue.Tx) error) error {
-			select {
-			case stores <- func() error { return p.store(ctx, repo, page.Items, bookmark) }:
-				return nil
-			case <-stopped:
-				<-ctx.Done() // let the store's own error be the one reported
-				return context.Cause(ctx)
-			}
-		})
-	})
-	return group.Wait()
-}
-
-func inParallel[T any](ctx context.Context, limit int, jobs []T, do func(context.Context, *T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for i := range jobs {
-		group.Go(func() error { return do(ctx, &jobs[i]) })
-	}
-	return group.Wait()
 }

@@ -5,11 +5,10 @@
 package upstream
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -36,6 +35,8 @@ var (
 	ErrRefused = errors.New("refused")
 	// ErrBadToken stops every request: repeating it gets a user's good tokens blocked too.
 	ErrBadToken = errors.New("GitHub refused GITHUB_TOKEN (401): renew it, or unset it")
+
+	errNull = errors.New("null")
 )
 
 // Options say how to reach GitHub.
@@ -112,14 +113,12 @@ func getOnce[T any](ctx context.Context, c *Client, address string, etag card.ET
 		return r, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxReply))
-	if err != nil {
-		return r, passingFault{fmt.Errorf("GitHub's reply was cut short: %w", err)}
-	}
 	// Decoding is strict about an empty body, which go-github takes for an empty list.
-	if err := json.Unmarshal(body, &r.value, wireOptions); err != nil || bytes.Equal(body, []byte("null")) {
-		return r, passingFault{fmt.Errorf("GitHub's reply (%d bytes of %s) is not the JSON expected", len(body), resp.Header.Get("Content-Type"))}
+	var value *T
+	if err := json.UnmarshalRead(http.MaxBytesReader(nil, resp.Body, maxReply), &value, wireOptions); err != nil || value == nil {
+		return r, passingFault{fmt.Errorf("GitHub's reply (%s) is cut short or not the JSON expected: %w", resp.Header.Get("Content-Type"), cmp.Or(err, errNull))}
 	}
+	r.value = *value
 	r.etag, r.next, r.redirected = card.ETag(resp.Header.Get("ETag")), nextPage(resp.Header), resp.Request.Response != nil
 	r.date, _ = http.ParseTime(resp.Header.Get("Date"))
 	return r, nil
