@@ -65,7 +65,8 @@ func newServer(opts Options) (*server, error) {
 // usualTokenField picks the name of the output cap. OpenAI and its reasoning
 // models want the newer name, which other servers ignore or reject.
 func usualTokenField(host, model string) string {
-	refusal := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1})
+	probe := openai.ChatCompletionRequest{Model: model, MaxTokens: 1} //nolint:staticcheck // asks whether the older name is refused
+	refusal := openai.NewReasoningValidator().Validate(probe)
 	if refusal != nil || strings.HasSuffix(host, ".openai.com") || strings.HasSuffix(host, ".openai.azure.com") {
 		return maxCompletionTokens
 	}

@@ -112,7 +112,8 @@ func TestAnAnswerIsPaidForOnceAndOverwritesNoPerson(t *testing.T) {
 	}
 	r.OK(r.DB.Write(t.Context(), func(tx queue.Tx) error { _, err := tx.PurgePayloads(tx.Now); return err }))
 	entries := 0
-	for d := range r.View().Delegations(r.Card("#1").ID, 0) {
+	for d, err := range r.View().Delegations(r.Card("#1").ID, 0) {
+		r.OK(err)
 		if _, err := r.View().Payload(d.ID); err == nil || d.Outcome == card.Pending {
 			t.Errorf("after a purge: %+v", d)
 		}

@@ -145,7 +145,8 @@ func TestPruningSparesWhatPeopleTouched(t *testing.T) {
 			t.Errorf("%s: kept = %v, want %v", name, !kept, kept)
 		}
 	}
-	for item := range r.View().ListItems(queue.ItemFilter{Search: "ordinary"}) {
+	for item, err := range r.View().ListItems(queue.ItemFilter{Search: "ordinary"}) {
+		r.OK(err)
 		t.Errorf("a pruned item is still found: %v", item)
 	}
 	r.OK(queue.Verify(t.Context(), r.Config.Database))

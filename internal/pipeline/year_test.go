@@ -102,7 +102,8 @@ func TestUnattendedLife(t *testing.T) {
 	}
 
 	drafts := map[card.ID]int{}
-	for d := range r.View().Delegations(0, 0) {
+	for d, err := range r.View().Delegations(0, 0) {
+		r.OK(err)
 		if d.Role == draft.Expert {
 			if drafts[d.Card]++; drafts[d.Card] > 1 {
 				t.Fatalf("card %d was drafted twice", d.Card)
@@ -110,7 +111,8 @@ func TestUnattendedLife(t *testing.T) {
 		}
 	}
 	stored := 0
-	for range r.View().ListItems(queue.ItemFilter{}) {
+	for _, err := range r.View().ListItems(queue.ItemFilter{}) {
+		r.OK(err)
 		stored++
 	}
 	t.Logf("%d items polled, %d stored, %d cards drafted, %d decided", number, stored, len(drafts), len(picked))

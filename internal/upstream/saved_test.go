@@ -187,7 +187,7 @@ func FuzzReadSaved(f *testing.F) {
 				t.Errorf("%q is not a valid reference", item.Ref)
 			}
 		}
-		for range ReadSaved("f", strings.NewReader(text), "") {
+		for range ReadSaved("f", strings.NewReader(text), "") { //nolint:errcheck // only stopping early is under test
 			break // the runtime panics if another item follows
 		}
 	})
