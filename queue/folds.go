@@ -3,11 +3,12 @@ package queue
 import "argh-intake/internal/card"
 
 // refold hides all of a group's new cards but the best, and those that a person has touched.
+// Each + keeps SQLite to one plan, on the fold's index, made once.
 func (tx Tx) refold(fold card.ID) error {
 	return tx.exec(`
-		UPDATE cards SET folded = NOT folded WHERE fold = ?1 AND folded != (
+		UPDATE cards SET folded = NOT folded WHERE fold = +?1 AND folded != (
 			+state = 'new' AND NOT `+touched+` AND id != (
-				SELECT id FROM cards WHERE fold = ?1 AND +state = 'new' ORDER BY `+touched+` DESC, score DESC, id LIMIT 1))`, fold)
+				SELECT id FROM cards WHERE fold = +?1 AND +state = 'new' ORDER BY `+touched+` DESC, score DESC, id LIMIT 1))`, fold)
 }
 
 // FoldOf returns the group of close matches that a card belongs to.

@@ -39,14 +39,14 @@ func (v View) Edges(id card.ItemID) ([]Edge, error) {
 		LEFT JOIN repos ON repos.id = repo_names.repo_id
 		LEFT JOIN items ON items.repo_id = repos.id AND number = to_number
 		LEFT JOIN card_items ON card_items.item_id = items.id
-		WHERE links.item_id = ?1
+		WHERE links.item_id = +?1
 		UNION ALL
 		SELECT kind, quote, name, `+repoOfItem+`, name, number, from_id, coalesce(card_id, 0)
 		FROM stored_links
 		JOIN items ON items.id = from_id
 		JOIN repos ON repos.id = repo_id
 		LEFT JOIN card_items ON item_id = from_id
-		WHERE to_id = ?1`, id)
+		WHERE to_id = +?1`, id) // without each +, SQLite plans the query again at every call
 }
 
-const repoOfItem = `(SELECT name FROM items JOIN repos ON repos.id = repo_id WHERE items.id = ?1)`
+const repoOfItem = `(SELECT name FROM items JOIN repos ON repos.id = repo_id WHERE items.id = +?1)`
