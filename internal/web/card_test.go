@@ -208,6 +208,14 @@ func TestARedraftLeavesAPersonsText(t *testing.T) {
 	f.wantStored(id, kitchenHeading, myHeading)
 }
 
+func TestTheJudgesGradeIsShownWithItsReason(t *testing.T) {
+	f := newFixture(t)
+	c := f.card(f.list("")[0])
+	c.Judgement = &card.Judgement{Grade: 3, Reason: "A <b>refusal</b> is ignored."}
+	f.write(func(tx queue.Tx) error { return tx.SaveCard(c) })
+	f.maintainer().get(cardPath(c.ID)).wantText(".judgement", "Judge: 3 of 3 A <b>refusal</b> is ignored.")
+}
+
 func TestALongThreadIsClippedUntilAskedFor(t *testing.T) {
 	f := newFixture(t)
 	ref := f.store("A long report", strings.Repeat("Très long. ", 2000)+"The end.")
