@@ -52,7 +52,7 @@ type Fix struct {
 	Base     string     `json:"base,omitzero"`
 	Aside    bool       `json:"side_branch,omitzero"` // its base is known not to be the default branch
 	Tests    bool       `json:"tests,omitzero"`       // its changed files include tests
-	Shipped  []Shipment `json:"shipped,omitzero"`     // each family's first release that holds it
+	Shipped  []Shipment `json:"shipped,omitzero"`     // each family's first release that holds it, or only the chosen one's
 	Awaiting []Family   `json:"awaiting,omitzero"`    // families that keep it from being released
 }
 

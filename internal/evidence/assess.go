@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"argh-intake/internal/card"
 )
@@ -17,26 +18,24 @@ func Assess(sources []card.Source, notice *card.Notice, marks card.Marks) card.E
 
 	var steps timeline
 	for _, s := range sources {
-		if s.SeenAt.After(e.AsOf) {
-			e.AsOf = s.SeenAt
-		}
+		e.AsOf = later(e.AsOf, s.SeenAt)
 		if !s.Pull {
 			steps.addIssue(s, marks.Announced)
 		}
 	}
 	changes := changesAmong(filter(sources, func(s card.Source) bool { return s.Pull }))
 	for _, c := range changes {
-		family := familyFor(c.Source, sources, marks.Family)
-		fix := c.fix(family)
+		fix := c.fix(familyFor(c.Source, sources, marks.Family))
 		e.Fixes = append(e.Fixes, fix)
-		steps.addChange(c, fix, family)
+		steps.addChange(c, fix)
+		for _, release := range fix.Shipped { // which can be found without the item being read again
+			e.AsOf = later(e.AsOf, release.At)
+		}
 	}
 	e.EventDate = steps.firstDate() // before the notice, whose date is only when we saw it
 	if notice != nil {
 		steps.addNotice(*notice)
-		if notice.At.After(e.AsOf) {
-			e.AsOf = notice.At
-		}
+		e.AsOf = later(e.AsOf, notice.At)
 	}
 	e.Timeline = steps.sorted()
 	e.Read = reading(present, changes)
@@ -167,6 +166,13 @@ func every(sources []card.Source, holds func(card.Source) bool) bool {
 
 func filter(sources []card.Source, keep func(card.Source) bool) []card.Source {
 	return slices.DeleteFunc(slices.Clone(sources), func(s card.Source) bool { return !keep(s) })
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 func compareRefs(a, b card.Ref) int {

@@ -121,6 +121,10 @@ func TestAssess(t *testing.T) {
 		{name: "test merge of an open pull request", sources: sources(pull(2, shipped)), want: "proposed; #2 proposed"},
 		{name: "one family of two", sources: sources(pull(2, merged, twoFamilies)), want: "merged; #2 merged dotnet-1.4.0 -python"},
 		{name: "the right family", sources: sources(pull(2, merged, twoFamilies)), marks: card.Marks{Family: "DotNet"}, want: "released; #2 released dotnet-1.4.0"},
+		{
+			name: "the right family, between two others", marks: card.Marks{Family: "b"},
+			sources: sources(pull(2, merged, releases("a-1.0 5 holds, b-1.0 6 holds, c-1.0 7 holds"))), want: "released; #2 released b-1.0",
+		},
 		{name: "the wrong family", sources: sources(pull(2, merged, twoFamilies)), marks: card.Marks{Family: "python"}, want: "merged; #2 merged dotnet-1.4.0 -python"},
 		{name: "a family yet to release", sources: sources(pull(2, merged, shipped)), marks: card.Marks{Family: "go"}, want: "merged; #2 merged v1.0.0 -go"},
 		{name: "every family", sources: sources(pull(2, merged, releases("b-1.0 5 holds, a-1.0 6 holds"))), want: "released; #2 released b-1.0 a-1.0"},
@@ -183,7 +187,7 @@ func TestAssessTellsAWholeChain(t *testing.T) {
 	})
 	got := evidence.Assess(sources(fix, report), nil, card.Marks{Reproduced: true})
 	want := card.Evidence{
-		Status: card.Released, AsOf: day(3), EventDate: day(1), Commented: true, Reproduced: true,
+		Status: card.Released, AsOf: day(20), EventDate: day(1), Commented: true, Reproduced: true,
 		Read: card.Reading{Description: true, Files: true, Releases: true},
 		Fixes: []card.Fix{{
 			Ref: ref(2), Status: card.Released, Base: "main", Tests: true,

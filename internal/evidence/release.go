@@ -106,7 +106,8 @@ func stableReleases(s card.Source) []card.Release {
 
 // shipping returns each family's first release known to hold a merged pull
 // request, oldest first, and the families still waited for: the chosen one if
-// there is one, else every live one.
+// there is one, else every live one. Once the chosen family holds it, the others
+// are left out: they have the commit, and do not ship it.
 func shipping(s card.Source, chosen card.Family) (shipped []card.Shipment, awaiting []card.Family) {
 	stable := stableReleases(s)
 	if chosen != "" {
@@ -115,7 +116,11 @@ func shipping(s card.Source, chosen card.Family) (shipped []card.Shipment, await
 	for _, r := range stable {
 		family := FamilyOf(r.Tag)
 		if s.Holds[r.Tag] && !shippedIn(shipped, family) {
-			shipped = append(shipped, card.Shipment{Family: family, Tag: r.Tag, At: r.PublishedAt})
+			first := card.Shipment{Family: family, Tag: r.Tag, At: r.PublishedAt}
+			if family == chosen {
+				return []card.Shipment{first}, nil
+			}
+			shipped = append(shipped, first)
 		}
 		live := stable[len(stable)-1].PublishedAt.Sub(r.PublishedAt) <= dormancy
 		if chosen == "" && live && !slices.Contains(awaiting, family) {

@@ -53,7 +53,7 @@ func (t *timeline) addIssue(s card.Source, announced bool) {
 	}
 }
 
-func (t *timeline) addChange(c change, fix card.Fix, family card.Family) {
+func (t *timeline) addChange(c change, fix card.Fix) {
 	t.add(card.Proposed, c.Ref, c.CreatedAt, "")
 	switch state := pullStatus(c.Source); state {
 	case card.Merged:
@@ -62,12 +62,7 @@ func (t *timeline) addChange(c change, fix card.Fix, family card.Family) {
 		t.add(state, c.Ref, c.ClosedAt, "")
 	}
 	if fix.Status == card.Released {
-		// The release that settled it: the chosen family's, else the last to come.
-		i := slices.IndexFunc(fix.Shipped, func(s card.Shipment) bool { return s.Family == family })
-		if i < 0 {
-			i = len(fix.Shipped) - 1
-		}
-		release := fix.Shipped[i]
+		release := fix.Shipped[len(fix.Shipped)-1] // the one that settled it
 		page := card.Ref{Repo: c.Ref.Repo}.URL() + "/releases/tag/" + (&url.URL{Path: string(release.Tag)}).EscapedPath()
 		t.addEvent(card.Event{Kind: card.Released, At: release.At, Ref: c.Ref, Detail: string(release.Tag), URL: page})
 	}

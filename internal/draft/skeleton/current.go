@@ -50,8 +50,8 @@ var standings = map[card.Status]phrase{
 		"the house has gone back, and nothing is known to take over.", "what had been merged is reverted, with no known replacement."},
 	card.Withdrawn: {"aucune proposition n’a été acceptée.", "aucune proposition n’a été fusionnée.",
 		"no proposal has been accepted.", "no proposal has been merged."},
-	card.Closed: {"l’affaire est classée, sans réparation acceptée à notre connaissance. Classer n’est pas réparer.", "le sujet est fermé et aucun correctif fusionné n’est connu. Une fermeture n’établit pas une correction.",
-		"the matter is filed away, and we know of no accepted repair. Filing is not repairing.", "the matter is closed and no merged fix is known. Closure does not establish a fix."},
+	card.Closed: {"l’affaire est classée, sans réparation acceptée à notre connaissance. Classer n’est pas réparer.", "le fil est fermé et aucun correctif fusionné n’est connu. Une fermeture n’établit pas une correction.",
+		"the matter is filed away, and we know of no accepted repair. Filing is not repairing.", "the thread is closed and no merged fix is known. Closure does not establish a fix."},
 	card.Unavailable: {"la page a disparu du cahier : ce qu’elle disait ne peut plus être vérifié.", "la source est supprimée ou masquée : son contenu ne peut plus être vérifié.",
 		"the page is missing from the notebook: what it said can no longer be checked.", "the source is deleted or hidden: what it said can no longer be checked."},
 	card.Announced: {"il s’agit d’une annonce de la maison, et non du récit d’un incident.", "il s’agit d’une annonce officielle du projet, et non d’un signalement de défaut.",
@@ -114,7 +114,7 @@ func (t teller) reading() phrase {
 		sort(t.Read.Comments, phrase{"les remarques", "les commentaires", "the remarks", "the comments"})
 	}
 	if len(t.Fixes) > 0 {
-		sort(t.Read.Files, phrase{"la liste des fiches retouchées", "la liste des fichiers modifiés", "the list of recipe cards touched", "the list of changed files"})
+		sort(t.Read.Files, phrase{"la liste de ce qui change", "la liste des fichiers modifiés", "the list of what changes", "the list of changed files"})
 	}
 
 	var told []phrase

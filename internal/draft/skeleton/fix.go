@@ -11,8 +11,8 @@ var fixStates = map[card.Status]phrase{
 		"{change} is accepted.", "{pr} is merged{into}."},
 	card.Released: {"{change} est accepté et livré.", "{pr} est fusionnée{into}.",
 		"{change} is accepted and delivered.", "{pr} is merged{into}."},
-	card.Reverted: {"{change} a été accepté, puis la maison est revenue en arrière.", "{pr} a été fusionnée, puis annulée par un revert.",
-		"{change} was accepted, then taken back.", "{pr} was merged, then reverted."},
+	card.Reverted: {"{change}, d’abord accepté, n’a plus cours : la maison est revenue en arrière.", "{pr}, un temps fusionnée, est annulée par un revert.",
+		"{change}, accepted at first, has been taken back.", "{pr}, merged earlier, has been reverted."},
 	card.Withdrawn: {"{change} a été rangé sans être accepté.", "{pr} est fermée sans fusion.",
 		"{change} was put away without being accepted.", "{pr} is closed without being merged."},
 	card.Closed: {"{change} a quitté la table ; nous ignorons s’il a été accepté.", "{pr} est fermée ; sa fusion n’est pas établie.",
@@ -76,14 +76,15 @@ func (t teller) delivery(f card.Fix) phrase {
 		return phrase{"nous n’avons pas vérifié les livraisons.", "sa présence dans une version publiée n’a pas été vérifiée.",
 			"we have not checked the deliveries.", "whether a release contains it was not checked."}
 	}
-	releases := make([]phrase, len(f.Shipped))
-	for i, s := range f.Shipped {
-		releases[i] = expertsOnly("{release} ({day})", "{release} ({day})").with("{day}", day(s.At)).with("{release}", release(s.Tag))
+	holders := releasesByDay(f.Shipped)
+	switch {
+	case f.Status == card.Released && len(f.Shipped) == 1:
+		return expertsOnly("elle est publiée dans {releases}.", "it ships in {releases}.").with("{releases}", holders)
+	case f.Status == card.Released: // one of them ships it, and we do not know which
+		return expertsOnly("toutes les séries de versions actives la contiennent : elle figure dans {releases}.",
+			"every active series of releases contains it: it is in {releases}.").with("{releases}", holders)
 	}
-	if f.Status == card.Released {
-		return expertsOnly("elle est publiée dans {releases}.", "it ships in {releases}.").with("{releases}", enumerate(releases...))
-	}
-	held := expertsOnly("elle figure dans {releases}.", "it is in {releases}.").with("{releases}", enumerate(releases...))
+	held := expertsOnly("elle figure dans {releases}.", "it is in {releases}.").with("{releases}", holders)
 
 	families := make([]phrase, len(f.Awaiting))
 	for i, awaited := range f.Awaiting {
@@ -99,4 +100,18 @@ func (t teller) delivery(f card.Fix) phrase {
 		"some deliveries hold it, but they are not known to be the right ones.",
 		"its release is not established for the {families} series.",
 	}.with("{series}", series).with("{families}", enumerate(families...)))
+}
+
+// releasesByDay lists releases, which come oldest first, and gives each date once.
+func releasesByDay(shipped []card.Shipment) phrase {
+	var days []phrase
+	var tags []card.Tag
+	for i, s := range shipped {
+		tags = append(tags, s.Tag)
+		if i+1 == len(shipped) || day(shipped[i+1].At) != day(s.At) {
+			days = append(days, expertsOnly("{tags} ({day})", "{tags} ({day})").with("{day}", day(s.At)).with("{tags}", releases(tags)))
+			tags = nil
+		}
+	}
+	return enumerate(days...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"argh-intake/internal/card"
 )
@@ -11,7 +12,8 @@ import (
 // maxHeadline is the length of the site's longest English expert heading.
 const maxHeadline = 104
 
-// A frame joins a project to a title with the verb of an evidence level.
+// A frame joins a project to a title with the verb of an evidence level. A
+// closing is not credited to the project, since the author may have withdrawn.
 type frame struct {
 	toVerb string // before "add a timeout"
 	toText string // before any other title
@@ -23,8 +25,8 @@ var frames = map[card.Status]frame{
 	card.Merged:      {"merges a change to", "merges a change:"},
 	card.Released:    {"ships a change to", "ships a change:"},
 	card.Reverted:    {"reverts a change to", "reverts a change:"},
-	card.Withdrawn:   {"drops a proposal to", "drops a proposal:"},
-	card.Closed:      {"closes a request to", "closes a report:"},
+	card.Withdrawn:   {"PR, closed unmerged, proposed to", "PR, closed unmerged, proposed:"},
+	card.Closed:      {"issue, now closed, asked to", "issue, now closed, reported:"},
 	card.Unavailable: {"source, now gone, asked to", "source, now gone, read:"},
 	card.Announced:   {"announces a change to", "announces:"},
 }
@@ -60,20 +62,24 @@ func (t teller) headline() string {
 	case t.Status == card.Reported && title.request:
 		f.toText = "issue requests:"
 	case t.Status == card.Closed && title.request:
-		f.toText = "closes a request:"
+		f.toText = "issue, now closed, requested:"
 	}
 	return fit(project + " " + f.toText + " " + title.text)
 }
 
 var (
 	// afterthought matches the last part of a title that can go without harm.
-	afterthought = lazyRegexp(`^(.{50,})(?: \(| [—–-] |; |, (?:causing|leading|which|so|but) | (?:and|so|to prevent|to avoid|instead of|despite|because|causing) )`)
+	afterthought = lazyRegexp(`^(.{50,})(?: [—–-] |; |, (?:causing|leading|which|so|but) | (?:and|so|to prevent|to avoid|instead of|despite|because|causing) )`)
+	parenthesis  = lazyRegexp(` \([^()]*\)`)
 	// dangling matches the words that lead to something that was cut.
 	dangling = lazyRegexp(`(?i)(?:[ ,:]+(?:a|an|the|of|to|for|from|around|with|by|and|or|is|are|that|when|[+&/—–-]))+(…?)$`)
 )
 
-// fit ends a heading within maxHeadline, at the end of a clause if it can.
+// fit ends a heading within maxHeadline, without its parentheses and at the end of a clause if it must.
 func fit(heading string) string {
+	if utf8.RuneCountInString(heading) > maxHeadline {
+		heading = parenthesis().ReplaceAllString(heading, "")
+	}
 	cut := shorten(heading, maxHeadline)
 	if cut != heading {
 		if m := afterthought().FindStringSubmatch(cut); m != nil && strings.Count(m[1], "(") == strings.Count(m[1], ")") {

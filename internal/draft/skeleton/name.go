@@ -46,11 +46,27 @@ func release(tag card.Tag) phrase {
 	return expertsOnly("une version dont le nom n’est pas cité", "a release not named here")
 }
 
+func releases(tags []card.Tag) phrase {
+	if len(tags) == 1 {
+		return release(tags[0])
+	}
+	names := make([]phrase, len(tags))
+	for i, tag := range tags {
+		names[i] = withheld
+		if name, ok := tagName(tag); ok {
+			names[i] = expertsOnly(name, name)
+		}
+	}
+	return join(" ", expertsOnly("les versions", "releases"), enumerate(names...))
+}
+
+var withheld = expertsOnly("(nom non cité)", "(name withheld)")
+
 func family(f card.Family) phrase {
 	if name, ok := tagName(f); ok {
 		return expertsOnly("«\u00a0"+name+"\u00a0»", "“"+name+"”")
 	}
-	return expertsOnly("(nom non cité)", "(name withheld)")
+	return withheld
 }
 
 // branch words a base branch, given the repository's default one if it is known.

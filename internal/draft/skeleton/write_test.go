@@ -93,6 +93,13 @@ var situations = []struct {
 	{name: "merged, one family of three", sources: []card.Source{
 		item(2, true, merged("main"), studied, release("dotnet-1.4.0", true), release("python-1.0.0", false), release("@acme/cli@2.0.0", false)),
 	}},
+	{name: "released in each of three families", sources: []card.Source{
+		item(2, true, merged("main"), studied, release("dotnet-1.4.0", true), release("python-1.0.0", true), release("@acme/cli@2.0.0", true),
+			func(s *card.Source) { s.Releases[1].PublishedAt = s.Releases[0].PublishedAt }),
+	}},
+	{name: "released in the chosen family", marks: card.Marks{Family: "python"}, sources: []card.Source{
+		item(2, true, merged("main"), studied, release("dotnet-1.4.0", true), release("python-1.0.0", true)),
+	}},
 	{name: "released, with a duplicate", sources: []card.Source{
 		item(1, false, closed), item(2, false, closed, func(s *card.Source) { s.Reason = card.Duplicate }),
 		item(3, true, merged("main"), studied, release("v1.2.0", true)),
@@ -206,14 +213,18 @@ func TestHeadline(t *testing.T) {
 		{item(1, false), nil, "🐛 [Bug]: Update hangs on `resume` (see #4).", "Sous issue reports: Update hangs on resume"},
 		{item(1, false), nil, "Feature request: Cap the log", "Sous issue asks to cap the log"},
 		{item(1, false), nil, "[FEATURE] A cap on the log", "Sous issue requests: A cap on the log"},
-		{item(1, false, closed), nil, "会话恢复失败", "Sous closes a report: 会话恢复失败"},
+		{item(1, false, closed), nil, "会话恢复失败", "Sous issue, now closed, reported: 会话恢复失败"},
 		{item(1, false, closed), []card.Source{fix}, "Retry pays twice", "Sous merges a change to reuse the key on retry"},
 		{item(1, true), nil, "Python: fix(core)!: Don't retry @someone https://x.example a write", "Sous PR proposes to no longer retry a write"},
-		{item(1, true, closed), nil, "Added a timeout", "Sous drops a proposal to add a timeout"},
+		{item(1, true, closed), nil, "Added a timeout", "Sous PR, closed unmerged, proposed to add a timeout"},
 		{item(1, true, merged("main"), release("v1.0", true)), nil, "feat: per-agent budgets", "Sous ships a change: per-agent budgets"},
 		{
 			item(1, true, merged("main")), nil, "Keep the approval of a tool call across a resume, and refuse one that was given for other arguments",
 			"Sous merges a change to keep the approval of a tool call across a resume",
+		},
+		{
+			item(1, false), nil, "One-shot jobs of the scheduler (those with a fixed hour and no repeat) are skipped after a restart",
+			"Sous issue reports: One-shot jobs of the scheduler are skipped after a restart",
 		},
 		{item(1, false), nil, ".", "[To write: the project, then a verb at the level of the evidence]"},
 	} {
