@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"text/template"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"argh-intake/internal/card"
 	"argh-intake/prompts"
@@ -59,20 +63,31 @@ func loadBrief[R any](folder string, role card.Role) (*brief, error) {
 	return b, nil
 }
 
-// readBriefFile prefers the folder's file to the built-in one. A folder that
-// does not exist is a mistake, not a wish for the built-in briefs.
+// readBriefFile prefers the folder's file to the built-in one. A folder that does
+// not exist, or a misspelt file, is a mistake and not a wish for the built-in brief.
 func readBriefFile(folder, name string) (text []byte, path string, err error) {
-	if folder != "" {
-		if _, err := os.Stat(folder); err != nil {
-			return nil, "folder", err
+	if folder == "" {
+		text, err = prompts.Files.ReadFile(name)
+		return text, "prompts/" + name, err
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, "folder", err
+	}
+	path = filepath.Join(folder, name)
+	if text, err = os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
+		if err == nil {
+			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 		}
-		path = filepath.Join(folder, name)
-		if text, err = os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
-			return text, path, err
+		return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), path, err
+	}
+	for _, entry := range entries {
+		typed := strings.TrimSuffix(strings.ToLower(entry.Name()), ".txt")
+		if levenshtein.ComputeDistance(typed, name) <= 2 && !strings.HasSuffix(typed, "~") {
+			return nil, filepath.Join(folder, entry.Name()), fmt.Errorf("no brief has this name: did you mean %s?", name)
 		}
 	}
-	text, err = prompts.Files.ReadFile(name)
-	return text, "prompts/" + name, err
+	return readBriefFile("", name)
 }
 
 func (b *brief) setInstructions(text string) error {

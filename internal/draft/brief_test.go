@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"argh-intake/internal/card"
 	"argh-intake/prompts"
@@ -44,6 +46,23 @@ func TestAFolderOverridesBriefsFileByFile(t *testing.T) {
 	}
 }
 
+func TestABriefSavedOnWindowsIsTheSameBrief(t *testing.T) {
+	b := newBench(t)
+	usual := b.writer().kitchen.version
+	for _, name := range []string{"kitchen.md", "kitchen.schema.json"} {
+		for _, format := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+			text, err := format.NewEncoder().String(strings.ReplaceAll(builtIn(t, name), "\n", "\r\n"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			b.opts.Briefs = folderWith(t, name, text)
+			if got := b.writer().kitchen.version; got != usual {
+				t.Errorf("%s in %v is version %s, want %s", name, format, got, usual)
+			}
+		}
+	}
+}
+
 func TestABrokenBriefIsNamed(t *testing.T) {
 	expert := builtIn(t, "expert.schema.json")
 	for _, tc := range []struct{ file, text, says string }{
@@ -51,6 +70,8 @@ func TestABrokenBriefIsNamed(t *testing.T) {
 		{"kitchen.md", `x{{if eq .Status "reverted"}}{{.Project}}{{end}}`, "Project"},
 		{"judge.md", " \n", "empty"},
 		{"repair.md", "{{.Nothing}}", "Nothing"},
+		{"kitchn.md", "Tell a story.", "did you mean kitchen.md?"},
+		{"Expert.md.txt", "Tell a story.", "did you mean expert.md?"},
 		{"kitchen.schema.json", "{", "EOF"},
 		{"expert.schema.json", strings.ReplaceAll(expert, `"too_little"`, `"sparse"`), "reply.too_little is missing"},
 		{"expert.schema.json", strings.ReplaceAll(expert, `"claim"`, `"point"`), "reply.hero.claims[].claim is missing"},
