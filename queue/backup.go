@@ -20,7 +20,7 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 func (db *DB) copyTo(ctx context.Context, path string) error {
 	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
 	if err != nil {
-		return err
+		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err)) // without the partial file's name
 	}
 	defer os.Remove(partial.Name())
 	defer partial.Close()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"os/user"
 	"slices"
@@ -55,7 +56,7 @@ func (a *app) printOutcome(d card.Decision) error {
 	case d.Action == card.Undo:
 		a.say("Undid the %s.", d.Note)
 	case d.Action == card.Redraft && d.Note != "":
-		a.say("Sorry: %s.", d.Note)
+		return errors.New(d.Note)
 	}
 	for _, c := range cards {
 		switch {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	_ "time/tzdata" // a small server may have no zone files
 
@@ -101,10 +102,14 @@ func (a *app) root() *cobra.Command {
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || version != "" {
+		return version
 	}
-	return version
+	if i := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }); i >= 0 {
+		return fmt.Sprintf("%.12s", info.Settings[i].Value)
+	}
+	return info.Main.Version
 }
 
 func init() { cobra.EnableCommandSorting = false }

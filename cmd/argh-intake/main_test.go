@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 // Each script is a session at the command line. It has a GitHub at $GITHUB, a
-// model at $MODEL, and two commands of its own:
+// model at $MODEL, one that declines at $REFUSER, and two commands of its own:
 //
 //	expand FILE       fills in variables
 //	status N ARGS...  runs argh-intake, which must exit with N
@@ -37,8 +37,11 @@ func TestScripts(t *testing.T) {
 			})
 			github.Put(card.Ref{Repo: rig.App, Number: 2}, rig.Text("docs: fix a typo", ""))
 			github.EditRepo("acme/secret", func(repo *githubtest.Repo) { repo.Private = true })
+			refuser := modeltest.New(t)
+			refuser.Always(modeltest.Refuses)
 			for name, value := range map[string]string{
-				"GITHUB": github.URL, "MODEL": modeltest.New(t).URL, "GITHUB_TOKEN": "test-token", "ARGH_USER": "editor", "TZ": "UTC", "GORACE": os.Getenv("GORACE"),
+				"REFUSER": refuser.URL,
+				"GITHUB":  github.URL, "MODEL": modeltest.New(t).URL, "GITHUB_TOKEN": "test-token", "ARGH_USER": "editor", "TZ": "UTC", "GORACE": os.Getenv("GORACE"),
 			} {
 				env.Setenv(name, value)
 			}

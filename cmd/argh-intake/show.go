@@ -61,7 +61,11 @@ func (a *app) printHeader(c *card.Card, record cardJSON) {
 	a.say("Card %d (%s): %s", c.ID, state, oneLine(c.Title))
 	a.say("  project   %s", c.Project)
 	a.say("  items     %s", joined(c.Items))
-	a.say("  score     %s: %s", twoPlaces(c.Score.Value), reasons(c.Score, 6))
+	score := twoPlaces(c.Score.Value)
+	if c.Score.Of.Number != 0 {
+		score += ", for " + c.Score.Of.String()
+	}
+	a.say("  score     %s: %s", score, reasons(c.Score, 6))
 	if j := c.Judgement; j != nil {
 		a.say("  judge     grade %d of 3: %s", j.Grade, oneLine(j.Reason))
 	}
@@ -79,6 +83,23 @@ func (a *app) printEvidence(e card.Evidence) {
 		}
 		a.say("  %s  %s  %s", date, oneLine(string(event.Kind)+" "+event.Detail), event.URL)
 	}
+	for _, fix := range e.Fixes {
+		if len(fix.Shipped) > 1 || len(fix.Shipped) > 0 && len(fix.Awaiting) > 0 {
+			a.say("  %s: %s. `edit --family NAME` says which family ships it.", fix.Ref, oneLine(families(fix)))
+		}
+	}
+}
+
+// families tells where a fix stands in each family of tags.
+func families(fix card.Fix) string {
+	var told []string
+	for _, release := range fix.Shipped {
+		told = append(told, fmt.Sprintf("%s holds it from %s", release.Family, release.Tag))
+	}
+	if len(fix.Awaiting) > 0 {
+		told = append(told, "awaited in "+joined(fix.Awaiting))
+	}
+	return strings.Join(told, "; ")
 }
 
 // printTexts shows a pending revision as a difference from the public text.
@@ -129,20 +150,30 @@ func (a *app) printDraft(d *card.Draft) {
 		a.say("  Declined: %s", oneLine(d.Declined))
 	}
 	for _, f := range d.Refused {
-		a.say("  Refused %s: %s", f.Field, oneLine(f.Message))
+		a.say("  Refused %s: %s", f.Field, complaint(f))
 	}
 }
 
 func printFindings(w io.Writer, findings []card.Finding) {
 	for _, f := range findings {
 		weight := "warning"
-		if f.OverruledBy != "" {
+		switch {
+		case f.OverruledBy != "":
 			weight = "overruled by " + f.OverruledBy
-		} else if f.Blocking {
+		case f.Final:
+			weight = "blocks, final"
+		case f.Blocking:
 			weight = "blocks"
 		}
-		fmt.Fprintf(w, "  %s (%s, %s): %s\n", f.Field, f.Rule, weight, oneLine(f.Message))
+		fmt.Fprintf(w, "  %s (%s, %s): %s\n", f.Field, f.Rule, weight, complaint(f))
 	}
+}
+
+func complaint(f card.Finding) string {
+	if f.Excerpt == "" {
+		return oneLine(f.Message)
+	}
+	return "“" + clip(f.Excerpt, 80) + "”: " + oneLine(f.Message)
 }
 
 func (a *app) printRelations(record cardJSON) {

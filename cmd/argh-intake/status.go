@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +45,7 @@ func (a *app) printStatus(s health.Status) {
 	default:
 		a.say("Health    ok")
 	}
-	a.say("Polling   each repository about every %s", time.Duration(s.PollSeconds)*time.Second)
+	a.say("Polling   each repository about every %s", count(int(max(s.PollSeconds+30, 60)/60), "minute"))
 	if q := s.Quota; q.Limit > 0 {
 		advice := ""
 		if q.Anonymous {
@@ -64,7 +64,9 @@ func (a *app) printStatus(s health.Status) {
 			a.say("          %s", reason)
 		}
 		for _, failure := range run.Failures {
-			a.say("          failed: %s", oneLine(failure))
+			if !slices.ContainsFunc(s.Failing(), func(r health.Repo) bool { return failure == string(r.Repo)+": "+r.Error }) {
+				a.say("          failed: %s", oneLine(failure))
+			}
 		}
 	}
 	var states []string
@@ -73,7 +75,11 @@ func (a *app) printStatus(s health.Status) {
 			states = append(states, fmt.Sprint(n, " ", state))
 		}
 	}
-	a.say("Cards     %d awaiting triage (%s)", s.Inbox, joined(states))
+	if len(states) == 0 {
+		a.say("Cards     none yet")
+	} else {
+		a.say("Cards     %d awaiting triage (%s)", s.Inbox, joined(states))
+	}
 	if model := a.cfg.Model; model.Name != "" {
 		a.say("Model     %s, %d of %d tokens today", model.Name, s.TokensToday, model.DailyTokens)
 	}

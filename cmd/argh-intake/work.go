@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +32,7 @@ func (a *app) run() *cobra.Command {
 		case err == nil && (verbose || a.terminal != nil):
 			a.warn("%s", summary(report))
 			for _, reason := range report.PutOff {
-				a.warn("Some work was %s.", strings.TrimPrefix(reason, "details "))
+				a.warn("%s", oneLine(reason))
 			}
 		}
 		if failed := a.finish(report); err == nil {

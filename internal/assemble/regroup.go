@@ -53,6 +53,9 @@ func (s *Scorer) Regroup(tx queue.Tx, c *card.Card) error {
 		}
 		c.Score = s.Explain(top.Item, repo)
 		c.Score.Value = top.Score
+		if top.ID != c.Lead {
+			c.Score.Of = top.Ref
+		}
 	}
 	if err := s.refresh(tx.View, c, records); err != nil {
 		return err

@@ -7,6 +7,7 @@ type Score struct {
 	Places   []PlaceID `json:"places,omitzero"`   // the three likeliest, best first
 	Patterns []Pattern `json:"patterns,omitzero"` // best first
 	Reasons  []Reason  `json:"reasons,omitzero"`  // strongest first
+	Of       Ref       `json:"of,omitzero"`       // on a card, the item scored, unless that is the lead
 }
 
 // Reason is a phrase or a fact that moved a score.

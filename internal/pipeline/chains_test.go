@@ -43,6 +43,23 @@ func TestChains(t *testing.T) {
 	}
 }
 
+func TestACardNamesTheItemThatItsScoreIsFor(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.App)
+	r.Put("#1", rig.Incident)
+	r.Run()
+	if of := r.Card("#1").Score.Of; of.Number != 0 {
+		t.Errorf("the lead's own score is said to be for %s", of)
+	}
+	r.Pass(time.Hour)
+	r.Put("#1", rig.Text("A question", ""), func(item *githubtest.Item) { item.Labels = nil })
+	r.Put("#2", rig.Incident, rig.Pull("Fixes #1"))
+	r.Run()
+	if c := r.Card("#1"); c.Title != "A question" || c.Score.Of != r.Ref("#2") {
+		t.Errorf("the score of %q is for %s, want its fix", c.Title, c.Score.Of)
+	}
+}
+
 func take(r *rig.Rig, words []string) {
 	verb, name, rest := words[0], "", ""
 	var edits []rig.Edit

@@ -109,7 +109,7 @@ func (p *Poller) note(repo queue.Repo, err error) error {
 	list, line := &p.report.Failures, fmt.Sprintf("%s: %v", repo.Name, err)
 	switch {
 	case errors.Is(err, upstream.ErrPutOff):
-		list, line = &p.report.PutOff, err.Error()
+		list, line = &p.report.PutOff, "polling "+err.Error()
 	case errors.Is(err, upstream.ErrBadToken):
 		line = err.Error()
 		fallthrough

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"argh-intake/internal/card"
 	"argh-intake/internal/commission"
@@ -41,7 +42,7 @@ func (t Triage) Redraft(ctx context.Context, id card.ID) (card.Decision, error) 
 		}
 		f.Redrafts = attempt
 		if len(texts) == 0 {
-			s.note = "the model gave no usable text: " + cmp.Or(result.Declined, "it failed the checks")
+			s.note = "the model gave no usable text: " + cmp.Or(result.Declined, failedChecks(result.Refused))
 		}
 		// A draft with nothing in it does not replace one that had something.
 		if len(texts) > 0 || f.Draft == nil {
@@ -49,4 +50,11 @@ func (t Triage) Redraft(ctx context.Context, id card.ID) (card.Decision, error) 
 		}
 		return s.cards.Refresh(s.View, f.Card)
 	})
+}
+
+func failedChecks(refused []card.Finding) string {
+	if len(refused) == 0 {
+		return "it failed the checks"
+	}
+	return fmt.Sprintf("it failed the checks, first on %s: %s", refused[0].Field, refused[0].Message)
 }
