@@ -3,7 +3,6 @@ package queue
 import "argh-intake/internal/card"
 
 // refold hides all of a group's new cards but the best, and those that a person has touched.
-// Each + keeps SQLite to one plan, on the fold's index, made once.
 func (tx Tx) refold(fold card.ID) error {
 	return tx.exec(`
 		UPDATE cards SET folded = NOT folded WHERE fold = +?1 AND folded != (
@@ -20,7 +19,7 @@ func (v View) FoldOf(id card.ID) (card.ID, error) {
 func (v View) FoldedUnder(id card.ID) ([]card.ID, error) {
 	return all(v, value[card.ID], `
 		SELECT other.id FROM cards AS head JOIN cards AS other ON other.fold = head.fold
-		WHERE head.id = ? AND head.state = 'new' AND NOT head.folded AND other.folded
+		WHERE head.id = +? AND head.state = 'new' AND NOT head.folded AND other.folded
 		ORDER BY other.score DESC, other.id`, id)
 }
 
@@ -29,7 +28,7 @@ func (v View) FoldedUnder(id card.ID) ([]card.ID, error) {
 func (v View) Precedent(c *card.Card) (card.Decision, error) {
 	return one(v, decisionColumns, selectDecisions+`WHERE id = (
 		SELECT max(decision_id) FROM cards JOIN standing_changes ON card_id = cards.id
-		WHERE fold = ? AND cards.id != ? AND state IN ('kept', 'published', 'rejected', 'snoozed')
+		WHERE fold = +? AND cards.id != ? AND state IN ('kept', 'published', 'rejected', 'snoozed')
 		AND forward ->> 'state' NOTNULL)`, c.Fold, c.ID)
 }
 

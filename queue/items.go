@@ -63,7 +63,7 @@ func recordColumns(r *Record) []any {
 
 // Item finds an item, under any name that its repository has had.
 func (v View) Item(ref card.Ref) (Record, error) {
-	record, err := one(v, recordColumns, selectRecords+`WHERE repo_id = `+repoNamed+` AND number = ?`, ref.Repo, ref.Number)
+	record, err := one(v, recordColumns, selectRecords+`WHERE repo_id = `+repoNamed+` AND number = +?`, ref.Repo, ref.Number)
 	if err != nil {
 		return record, fmt.Errorf("item %s: %w", ref, err)
 	}

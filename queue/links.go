@@ -46,7 +46,7 @@ func (v View) Edges(id card.ItemID) ([]Edge, error) {
 		JOIN items ON items.id = from_id
 		JOIN repos ON repos.id = repo_id
 		LEFT JOIN card_items ON item_id = from_id
-		WHERE to_id = +?1`, id) // without each +, SQLite plans the query again at every call
+		WHERE to_id = +?1`, id)
 }
 
 const repoOfItem = `(SELECT name FROM items JOIN repos ON repos.id = repo_id WHERE items.id = +?1)`

@@ -3,6 +3,9 @@
 //
 // Reads go through a View and never wait. Writes go through a Tx, which is
 // short, durable once it returns, and has one clock reading.
+//
+// A unary + steers SQLite's planner: +column keeps it off that column's index,
+// and +? from looking at the value, after which it would plan anew at each call.
 package queue
 
 import (

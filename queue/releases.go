@@ -19,7 +19,7 @@ func (l ReleaseList) Read() bool { return !l.CheckedAt.IsZero() && l.Next == "" 
 // Releases lists a repository's releases, oldest first.
 func (v View) Releases(repo RepoID) ([]card.Release, error) {
 	return all(v, func(r *card.Release) []any { return []any{&r.Tag, (*unix)(&r.PublishedAt), &r.Prerelease} },
-		`SELECT tag, published_at, prerelease FROM releases WHERE repo_id = ? ORDER BY published_at, tag`, repo)
+		`SELECT tag, published_at, prerelease FROM releases WHERE repo_id = +? ORDER BY published_at, tag`, repo)
 }
 
 // SaveReleases stores and withdraws releases, and records the list's state.
