@@ -64,6 +64,7 @@ func BenchmarkCommand(b *testing.B) {
 	for _, read := range [][2]string{
 		{"list", "list"}, {"list-json", "list --json --limit 50"}, {"list-all", "list --state all"}, {"list-search", "list --state all --search session"},
 		{"items", "items"}, {"items-search", "items --search the"}, {"show", "show " + top}, {"status", "status"}, {"register", "register"}, {"check", "check"},
+		{"repo-list", "repo list"}, {"user-list", "user list"}, {"demo", "demo --no-desk"},
 		{"score", "score page.json"}, {"import", "import page.json"}, {"feed", "feed --out feed"}, {"export", "export --new-site --out export"},
 	} {
 		measure(read[0], read[1], nothing)
