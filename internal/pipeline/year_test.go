@@ -24,7 +24,7 @@ var fullYear = flag.Bool("year", false, "simulate a whole year at full size")
 // life is the size of a simulation.
 type life struct {
 	days, repos, itemsADay, runsADay int
-	published, rejected              int // a day
+	drafted, published, rejected     int // a day
 	retention                        time.Duration
 }
 
@@ -32,9 +32,9 @@ type life struct {
 // twice, and only what people decided accumulates.
 func TestUnattendedLife(t *testing.T) {
 	t.Parallel()
-	size := life{days: 36, repos: 4, itemsADay: 20, runsADay: 2, published: 1, retention: 16 * day}
+	size := life{days: 36, repos: 4, itemsADay: 20, runsADay: 2, drafted: 1, published: 1, retention: 16 * day}
 	if *fullYear {
-		size = life{days: 365, repos: 50, itemsADay: 2000, runsADay: 4, published: 10, rejected: 40, retention: 90 * day}
+		size = life{days: 365, repos: 50, itemsADay: 2000, runsADay: 4, drafted: 25, published: 10, rejected: 40, retention: 90 * day}
 	}
 	random := rand.New(rand.NewPCG(2027, 1))
 	repos := make([]card.Repo, size.repos)
@@ -42,7 +42,7 @@ func TestUnattendedLife(t *testing.T) {
 		repos[i] = card.Repo(fmt.Sprint("acme/r", i))
 	}
 	r := rig.New(t, repos...)
-	r.Config.Retention = size.retention
+	r.Config.Retention, r.Config.Model.DailyCards = size.retention, size.drafted
 	model := withModel(r)
 
 	var unverified []card.Ref
@@ -83,6 +83,7 @@ func TestUnattendedLife(t *testing.T) {
 			unverified = nil
 			r.GitHub.Forget(r.Now().Add(-day), func(ref card.Ref) bool { return public[ref.Number] })
 		}
+		r.Pass(time.Second) // or the last run's drafts would seem to have been asked for
 		picked = append(picked, triageADay(r, size, public)...)
 		r.GitHub.Traffic()
 		model.Forget()
@@ -118,6 +119,9 @@ func TestUnattendedLife(t *testing.T) {
 	t.Logf("%d items polled, %d stored, %d cards drafted, %d decided", number, stored, len(drafts), len(picked))
 	if most := (int(size.retention/day)+16)*size.itemsADay/10 + int(size.retention/day+2)*size.itemsADay + len(picked); stored > most {
 		t.Errorf("%d items are stored, want at most %d", stored, most)
+	}
+	if most := (size.days + 1) * size.drafted; len(drafts) > most {
+		t.Errorf("%d cards were drafted, want at most %d", len(drafts), most)
 	}
 	if len(rig.Must(r.View().Cards(picked))(t)) < size.days*size.published/2 || len(drafts) < size.days {
 		t.Errorf("only %d cards decided and %d drafted", len(picked), len(drafts))
