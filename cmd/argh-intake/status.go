@@ -45,7 +45,7 @@ func (a *app) printStatus(s health.Status) {
 	default:
 		a.say("Health    ok")
 	}
-	a.say("Polling   each repository about every %s", count(int(max(s.PollSeconds+30, 60)/60), "minute"))
+	a.say("Polling   each repository about every %s", count(max(s.PollSeconds+30, 60)/60, "minute"))
 	if q := s.Quota; q.Limit > 0 {
 		advice := ""
 		if q.Anonymous {
